@@ -1,0 +1,161 @@
+// Package config holds what the author of a provider decides. Everything has a
+// default, so the zero Provider is a valid configuration. The YAML form maps
+// onto these types key for key.
+//
+// Resources and fields are named by their Terraform names. A field path joins
+// names with dots and has no indexes: ingress.cidr_blocks.
+package config
+
+import "encoding/json"
+
+// Provider configures a whole generated provider.
+type Provider struct {
+	// Name is the provider's short name. The default is the Terraform provider's.
+	Name string `json:"name,omitempty"`
+	// Module is the Go module path of the provider repo.
+	Module string `json:"module,omitempty"`
+	// RootGroup is the API group that all others are under. The default is
+	// <name>.planewright.io. Namespaced kinds get "m" after its first label.
+	RootGroup string `json:"rootGroup,omitempty"`
+	// Include and Exclude are regular expressions over Terraform resource types.
+	Include []string `json:"include,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+
+	// MaxConcurrentCalls caps the calls in flight on one configured instance of
+	// the Terraform provider. Zero means no cap.
+	MaxConcurrentCalls int `json:"maxConcurrentCalls,omitempty"`
+	// HandWrittenProviderConfigs leaves the ProviderConfig kinds to the author.
+	HandWrittenProviderConfigs bool `json:"handWrittenProviderConfigs,omitempty"`
+	// ProviderFields holds rules for the fields of a ProviderConfig's spec.config.
+	ProviderFields map[string]Field `json:"providerFields,omitempty"`
+
+	// Resources holds rules by Terraform type, or by a pattern in which * stands
+	// for any text. Where several rules set one thing, the most specific wins.
+	Resources map[string]Resource `json:"resources,omitempty"`
+	// DataSources is like Resources. A data source gets a kind only when a rule
+	// here matches it.
+	DataSources map[string]Resource `json:"dataSources,omitempty"`
+}
+
+// Resource is a rule for one or many resources.
+type Resource struct {
+	// Group is the short API group. The empty string is the root group.
+	Group   *string `json:"group,omitempty"`
+	Kind    string  `json:"kind,omitempty"`
+	Plural  string  `json:"plural,omitempty"`
+	Version string  `json:"version,omitempty"`
+
+	// Fields holds rules by field path, or by a pattern in which * stands for any
+	// text within one name and ** for any number of names.
+	Fields map[string]Field `json:"fields,omitempty"`
+
+	Behaviour `json:",inline"`
+}
+
+// Field is a rule for one or many fields.
+type Field struct {
+	// Sensitive makes the value come from a Secret and stay out of status. False
+	// silences the warning about a name that looks secret; it cannot expose what
+	// the Terraform provider marks as sensitive.
+	Sensitive *bool `json:"sensitive,omitempty"`
+	// Required makes a manifest without the argument invalid.
+	Required *bool `json:"required,omitempty"`
+	// StatusOnly takes an argument out of forProvider and initProvider.
+	StatusOnly *bool `json:"statusOnly,omitempty"`
+	// Omit takes the field out of the API altogether.
+	Omit *bool `json:"omit,omitempty"`
+	// References are the kinds that can supply the argument's value.
+	References []Reference `json:"references,omitempty"`
+}
+
+// Reference lets an argument take its value from another managed resource.
+type Reference struct {
+	// Resource or DataSource is the target's Terraform type.
+	Resource   string `json:"resource,omitempty"`
+	DataSource string `json:"dataSource,omitempty"`
+	// Attribute is the path of the target's value. The default is its external name.
+	Attribute string `json:"attribute,omitempty"`
+	// Name, in snake case, is what Ref, Refs and Selector are appended to. The
+	// default is the argument's name; each further reference needs its own.
+	Name string `json:"name,omitempty"`
+}
+
+// Behaviour is the part of a rule that acts at run time. The generator settles
+// it for each kind and writes it into the table of kinds.
+type Behaviour struct {
+	ExternalName *ExternalName `json:"externalName,omitempty"`
+	// ConnectionDetails publishes the attribute at a path (the value) under a key
+	// of the connection Secret, beside the default keys. The path may have
+	// indexes and map keys, as default keys do: users.0.name.
+	ConnectionDetails map[string]string `json:"connectionDetails,omitempty"`
+	// RenameConnectionKeys publishes a default key under another name instead.
+	RenameConnectionKeys map[string]string `json:"renameConnectionKeys,omitempty"`
+	// Timeouts holds defaults for the resource's timeouts, by operation: create: 30m.
+	Timeouts map[string]string `json:"timeouts,omitempty"`
+	// LeaveAlone lists what other systems own: a field path, or a map's path with
+	// a key or key prefix in brackets, as in tags[kubernetes.io/*].
+	LeaveAlone []string `json:"leaveAlone,omitempty"`
+
+	// StateOnly says that the resource has no remote object, so that it is safe
+	// to create twice and cannot be read back. It is the default for random_*,
+	// time_*, tls_* and null_*.
+	StateOnly *bool `json:"stateOnly,omitempty"`
+	// OnCreateError is the default of the planewright.io/on-create-error annotation.
+	OnCreateError CreateErrorPolicy `json:"onCreateError,omitempty"`
+	Lookup        *Lookup           `json:"lookup,omitempty"`
+}
+
+// ExternalName says how the external name relates to a resource's arguments.
+// With none, the external name is the ID that the Terraform provider reports.
+type ExternalName struct {
+	// Argument is the top-level string argument that is the external name. When a
+	// manifest leaves it out, the annotation fills it, or else metadata.name.
+	Argument string `json:"argument,omitempty"`
+	// Template is a Go template that gives the ID to import by, from
+	// .external_name, .parameters.<argument> and .setup.configuration.<argument>.
+	Template string `json:"template,omitempty"`
+}
+
+// CreateErrorPolicy says what follows a create that failed and returned no
+// state, for a kind whose objects cannot be looked for.
+type CreateErrorPolicy string
+
+// The policies for a failed create.
+const (
+	// Retry creates again, and lists the attempt as a possible leak.
+	Retry CreateErrorPolicy = "retry"
+	// Hold waits for a person.
+	Hold CreateErrorPolicy = "hold"
+)
+
+// Lookup finds the object of a resource whose ID the server assigns. A data
+// source or the list call gives candidates; each is imported, and kept if it
+// has the ownership tag and the same values for Match.
+type Lookup struct {
+	// DataSource is the Terraform type of the data source to read. Set it or List.
+	DataSource string `json:"dataSource,omitempty"`
+	// List uses the provider's list call for the resource.
+	List bool `json:"list,omitempty"`
+	// Arguments go to the data source or list call, under their Terraform names.
+	// Strings in them are Go templates over .parameters, .setup.configuration
+	// and .owner, the value of the ownership tag.
+	Arguments map[string]json.RawMessage `json:"arguments,omitempty"`
+	// Result is the data source's attribute that holds the ID, or a list or set of
+	// IDs. The default is id.
+	Result string `json:"result,omitempty"`
+	// NotFound is a regular expression for the error by which the data source says
+	// that nothing matched. Any other error proves nothing.
+	NotFound string `json:"notFound,omitempty"`
+
+	// Match lists top-level arguments that tell the object from all others.
+	Match []string `json:"match,omitempty"`
+	// OwnerTag is the top-level map argument, such as tags, that gets a key whose
+	// value names the managed resource.
+	OwnerTag string `json:"ownerTag,omitempty"`
+	// OwnerTagKey is that key. The default is planewright-owner.
+	OwnerTagKey string `json:"ownerTagKey,omitempty"`
+
+	// Adopt takes over a matching object that was there before, for objects that
+	// the service makes by itself.
+	Adopt bool `json:"adopt,omitempty"`
+}

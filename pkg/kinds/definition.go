@@ -1,0 +1,133 @@
+package kinds
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// Settings is what the runtime needs to know of the Terraform provider itself.
+type Settings struct {
+	// Config is the schema of the provider's arguments, and Fields their spelling
+	// in a ProviderConfig's spec.config, whose view is ForProvider.
+	Config *schema.Shape
+	Fields Fields
+	// Meta is the provider_meta schema, or nil.
+	Meta               *schema.Shape
+	MaxConcurrentCalls int
+}
+
+// Definition is what the runtime needs to know of one kind, in either scope.
+type Definition struct {
+	TerraformType string
+	DataSource    bool
+	Schema        *schema.Resource
+	// Fields spells Schema.Body.
+	Fields    Fields
+	Behaviour config.Behaviour
+	// LookupSchema is the body of the data source, or the arguments of the list
+	// call, that Behaviour.Lookup uses.
+	LookupSchema *schema.Shape
+}
+
+// View is a set of the three places where a field can appear.
+type View uint8
+
+// The views of a managed resource.
+const (
+	ForProvider View = 1 << iota
+	InitProvider
+	AtProvider
+)
+
+// Fields spells an object: one Field for each of the schema's, in its order.
+type Fields []*Field
+
+// Field says how a manifest spells one Terraform field.
+type Field struct {
+	Schema *schema.Field
+	// JSON is the field's name in a manifest; for a secret, the name that ends in
+	// SecretRef.
+	JSON string
+	// Views is where the field appears, if its parent does. A secret is never in
+	// AtProvider, and an omitted field is nowhere.
+	Views View
+	// Secret is set for a sensitive or write-only field, whether the schema or the
+	// author says so. Fields inside it have no spelling.
+	Secret bool
+	// Single is set for a list or set of at most one item that is spelled as the item.
+	Single bool
+	// Fields spells Schema.Shape.Innermost(), if that is an object.
+	Fields     Fields
+	References []Reference
+}
+
+// Reference is one way to take an argument's value from another kind.
+type Reference struct {
+	// Ref and Selector are the names of the two fields beside the argument. Ref is
+	// an array where the argument is a list or set.
+	Ref      string `json:"ref"`
+	Selector string `json:"selector"`
+	// Group, Version and Kind name the target. Group is the short group; the scope
+	// is that of the resource that refers.
+	Group   string `json:"group,omitempty"`
+	Version string `json:"version"`
+	Kind    string `json:"kind"`
+	// Path is the value's field path under the target's status.atProvider, in the
+	// syntax of Crossplane's fieldpath package. Empty means the external name.
+	Path string `json:"path,omitempty"`
+}
+
+// SecretForm is the way a secret argument points at its Secret.
+type SecretForm uint8
+
+// The forms of a secret argument.
+const (
+	// SecretKey is one key of a Secret. A string is the key's bytes; any other
+	// value is JSON with Terraform's field names.
+	SecretKey SecretForm = iota
+	// SecretKeys is an array of keys, for a list or set of strings.
+	SecretKeys
+	// WholeSecret is a Secret whose entries make up a map of strings.
+	WholeSecret
+)
+
+// SecretForm returns the form that the field has if it is a secret argument.
+func (f *Field) SecretForm() SecretForm {
+	shape := f.Schema.Shape
+	switch {
+	case !shape.Kind.IsCollection() || shape.Elem.Kind != schema.String:
+		return SecretKey
+	case shape.Kind == schema.Map:
+		return WholeSecret
+	default:
+		return SecretKeys
+	}
+}
+
+// Named returns the field with the given Terraform name, or nil.
+func (fs Fields) Named(name string) *Field {
+	i, found := slices.BinarySearchFunc(fs, name, func(f *Field, name string) int {
+		return strings.Compare(f.Schema.Name, name)
+	})
+	if !found {
+		return nil
+	}
+	return fs[i]
+}
+
+// Verbatim spells the objects in shape as Terraform does: its own names, arrays
+// for all lists and sets, and secrets in place.
+func Verbatim(shape *schema.Shape) Fields {
+	members := shape.Innermost().Fields
+	fields := make(Fields, len(members))
+	for i, m := range members {
+		fields[i] = &Field{Schema: m, JSON: m.Name, Views: AtProvider, Fields: Verbatim(m.Shape)}
+		if m.Settable() {
+			fields[i].Views |= ForProvider | InitProvider
+		}
+	}
+	return fields
+}

@@ -1,0 +1,239 @@
+package kinds
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// The stored form holds the schema and its spelling in one tree, without
+// descriptions.
+
+type storedDefinition struct {
+	TerraformType   string           `json:"terraformType"`
+	DataSource      bool             `json:"dataSource,omitempty"`
+	SchemaVersion   int64            `json:"schemaVersion"`
+	Behaviour       config.Behaviour `json:"behaviour,omitzero"`
+	IdentityVersion int64            `json:"identityVersion,omitempty"`
+	Identity        []storedField    `json:"identity,omitzero"`
+	Lookup          []storedField    `json:"lookup,omitzero"`
+	Fields          []storedField    `json:"fields"`
+}
+
+type storedSettings struct {
+	MaxConcurrentCalls int           `json:"maxConcurrentCalls,omitempty"`
+	Meta               []storedField `json:"meta,omitzero"`
+	Fields             []storedField `json:"fields"`
+}
+
+type storedField struct {
+	Name string `json:"name"`
+	// JSON is left out where it equals Name.
+	JSON string `json:"json,omitempty"`
+	// Type lists kinds from the outside in: "list map string".
+	Type string `json:"type"`
+	// Flags has one letter of flagLetters for each flag that is set.
+	Flags      string        `json:"is,omitempty"`
+	Tuple      *cty.Type     `json:"tuple,omitempty"`
+	MinItems   int           `json:"min,omitempty"`
+	MaxItems   int           `json:"max,omitempty"`
+	References []Reference   `json:"references,omitempty"`
+	Fields     []storedField `json:"fields,omitempty"`
+}
+
+var kindNames = []string{
+	schema.String: "string", schema.Number: "number", schema.Bool: "bool", schema.Dynamic: "dynamic",
+	schema.Tuple: "tuple", schema.Object: "object", schema.List: "list", schema.Set: "set", schema.Map: "map",
+}
+
+// flagLetters names the flags in the order of flagsOf.
+const flagLetters = "rocswnbgFIAS1"
+
+func flagsOf(f *Field) [len(flagLetters)]bool {
+	s := f.Schema
+	return [...]bool{
+		s.Required, s.Optional, s.Computed, s.Sensitive, s.WriteOnly,
+		s.Form == schema.NestedAttribute, s.Form == schema.Block, s.Form == schema.GroupBlock,
+		f.Views&ForProvider != 0, f.Views&InitProvider != 0, f.Views&AtProvider != 0, f.Secret, f.Single,
+	}
+}
+
+func setFlag(f *Field, letter rune) error {
+	switch s := f.Schema; letter {
+	case 'r':
+		s.Required = true
+	case 'o':
+		s.Optional = true
+	case 'c':
+		s.Computed = true
+	case 's':
+		s.Sensitive = true
+	case 'w':
+		s.WriteOnly = true
+	case 'n':
+		s.Form = schema.NestedAttribute
+	case 'b':
+		s.Form = schema.Block
+	case 'g':
+		s.Form = schema.GroupBlock
+	case 'F':
+		f.Views |= ForProvider
+	case 'I':
+		f.Views |= InitProvider
+	case 'A':
+		f.Views |= AtProvider
+	case 'S':
+		f.Secret = true
+	case '1':
+		f.Single = true
+	default:
+		return fmt.Errorf("unknown flag %q", letter)
+	}
+	return nil
+}
+
+// EncodeDefinition returns the stored form of d.
+func EncodeDefinition(d *Definition) ([]byte, error) {
+	stored := storedDefinition{
+		TerraformType: d.TerraformType, DataSource: d.DataSource, SchemaVersion: d.Schema.Version,
+		Behaviour: d.Behaviour, Fields: storeFields(d.Fields), Lookup: storeShape(d.LookupSchema),
+	}
+	if id := d.Schema.Identity; id != nil {
+		stored.IdentityVersion, stored.Identity = id.Version, storeShape(id.Body)
+	}
+	return json.Marshal(stored)
+}
+
+// DecodeDefinition is the inverse of EncodeDefinition.
+func DecodeDefinition(data []byte) (*Definition, error) {
+	var stored storedDefinition
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return nil, err
+	}
+	var l loader
+	d := &Definition{
+		TerraformType: stored.TerraformType, DataSource: stored.DataSource, Behaviour: stored.Behaviour,
+		Schema: &schema.Resource{Version: stored.SchemaVersion}, LookupSchema: l.shape(stored.Lookup),
+	}
+	d.Schema.Body, d.Fields = l.object(stored.Fields)
+	if stored.Identity != nil {
+		d.Schema.Identity = &schema.Identity{Version: stored.IdentityVersion, Body: l.shape(stored.Identity)}
+	}
+	return d, l.err
+}
+
+// EncodeSettings returns the stored form of s.
+func EncodeSettings(s *Settings) ([]byte, error) {
+	return json.Marshal(storedSettings{MaxConcurrentCalls: s.MaxConcurrentCalls, Meta: storeShape(s.Meta), Fields: storeFields(s.Fields)})
+}
+
+// DecodeSettings is the inverse of EncodeSettings.
+func DecodeSettings(data []byte) (*Settings, error) {
+	var stored storedSettings
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return nil, err
+	}
+	var l loader
+	s := &Settings{MaxConcurrentCalls: stored.MaxConcurrentCalls, Meta: l.shape(stored.Meta)}
+	s.Config, s.Fields = l.object(stored.Fields)
+	return s, l.err
+}
+
+func storeShape(object *schema.Shape) []storedField {
+	if object == nil {
+		return nil
+	}
+	return storeFields(Verbatim(object))
+}
+
+func storeFields(fields Fields) []storedField {
+	out := make([]storedField, len(fields))
+	for i, f := range fields {
+		s := storedField{Name: f.Schema.Name, MinItems: f.Schema.MinItems, MaxItems: f.Schema.MaxItems, References: f.References}
+		if f.JSON != s.Name {
+			s.JSON = f.JSON
+		}
+		shape := f.Schema.Shape
+		for ; shape.Kind.IsCollection(); shape = shape.Elem {
+			s.Type += kindNames[shape.Kind] + " "
+		}
+		s.Type += kindNames[shape.Kind]
+		if shape.Kind == schema.Tuple {
+			s.Tuple = &shape.TupleType
+		}
+		letters := make([]byte, 0, len(flagLetters))
+		for j, set := range flagsOf(f) {
+			if set {
+				letters = append(letters, flagLetters[j])
+			}
+		}
+		s.Flags = string(letters)
+		if len(f.Fields) == len(shape.Fields) {
+			s.Fields = storeFields(f.Fields)
+		} else {
+			// The inside of a secret or omitted field needs no spelling, but it still has a type.
+			s.Fields = storeShape(shape)
+		}
+		out[i] = s
+	}
+	return out
+}
+
+// loader rebuilds the two trees, and keeps the first fault that it meets.
+type loader struct{ err error }
+
+func (l *loader) fail(field string, err error) {
+	if l.err == nil {
+		l.err = fmt.Errorf("field %s: %w", field, err)
+	}
+}
+
+func (l *loader) shape(stored []storedField) *schema.Shape {
+	if stored == nil {
+		return nil
+	}
+	shape, _ := l.object(stored)
+	return shape
+}
+
+func (l *loader) object(stored []storedField) (*schema.Shape, Fields) {
+	object := &schema.Shape{Kind: schema.Object, Fields: make([]*schema.Field, len(stored))}
+	fields := make(Fields, len(stored))
+	for i, s := range stored {
+		fields[i] = l.field(s)
+		object.Fields[i] = fields[i].Schema
+	}
+	return object, fields
+}
+
+func (l *loader) field(s storedField) *Field {
+	f := &Field{Schema: &schema.Field{Name: s.Name, MinItems: s.MinItems, MaxItems: s.MaxItems}, JSON: s.JSON, References: s.References}
+	if f.JSON == "" {
+		f.JSON = s.Name
+	}
+	for _, letter := range s.Flags {
+		if err := setFlag(f, letter); err != nil {
+			l.fail(s.Name, err)
+		}
+	}
+	for _, name := range slices.Backward(strings.Split(s.Type, " ")) {
+		index := slices.Index(kindNames, name)
+		shape := &schema.Shape{Kind: schema.Kind(index), Elem: f.Schema.Shape} //nolint:gosec // Checked on the next line.
+		switch {
+		case index < 0 || shape.Kind.IsCollection() != (shape.Elem != nil) || (shape.Kind == schema.Tuple && s.Tuple == nil):
+			l.fail(s.Name, fmt.Errorf("malformed type %q", s.Type))
+		case shape.Kind == schema.Object:
+			shape, f.Fields = l.object(s.Fields)
+		case shape.Kind == schema.Tuple:
+			shape.TupleType = *s.Tuple
+		}
+		f.Schema.Shape = shape
+	}
+	return f
+}

@@ -1,0 +1,88 @@
+// Package kinds is the table that the generator writes and the runtime reads:
+// which kinds a provider has, and how each spells its Terraform values.
+//
+// Generated code holds a Table literal. The bulk, one Definition for each kind,
+// is in embedded JSON files that are decoded only when a kind is used.
+package kinds
+
+import (
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Format is the version of the table that this release writes. It reads that
+// version and all earlier ones.
+const Format = 1
+
+// ProviderConfigVersion is the API version of the generated ProviderConfig kinds.
+const ProviderConfigVersion = "v1beta1"
+
+// Table describes a generated provider.
+type Table struct {
+	// Format is the value that the Format constant had in the generator.
+	Format int
+	// Name is the provider's short name, such as aws.
+	Name string
+	// RootGroup is the cluster-scoped root API group, such as aws.planewright.io.
+	RootGroup string
+	// Settings is the output of EncodeSettings.
+	Settings string
+	// AddToScheme registers the ProviderConfig kinds, unless they are hand-written.
+	AddToScheme []func(*runtime.Scheme) error
+	Groups      []Group
+}
+
+// Group is one API group, in both scopes.
+type Group struct {
+	// Name is the short group, such as iam. It is empty for the root group.
+	Name        string
+	AddToScheme []func(*runtime.Scheme) error
+	// Files holds the output of EncodeDefinition for each kind.
+	Files fs.FS
+	Kinds []Entry
+}
+
+// Entry is one kind.
+type Entry struct {
+	Kind, Version string
+	// File is the name of the kind's Definition in its group's Files.
+	File string
+}
+
+// CheckFormat refuses a table that this runtime cannot read.
+func (t Table) CheckFormat() error {
+	if t.Format < 1 || t.Format > Format {
+		return fmt.Errorf("the table of kinds has format %d, and this runtime reads 1 to %d: require the Planewright that generated the provider, or a later one", t.Format, Format)
+	}
+	return nil
+}
+
+// Definition decodes the definition of one of the group's kinds.
+func (g Group) Definition(e Entry) (*Definition, error) {
+	data, err := fs.ReadFile(g.Files, e.File)
+	if err != nil {
+		return nil, fmt.Errorf("reading the definition of %s: %w", e.Kind, err)
+	}
+	def, err := DecodeDefinition(data)
+	if err != nil {
+		return nil, fmt.Errorf("decoding the definition of %s: %w", e.Kind, err)
+	}
+	return def, nil
+}
+
+// APIGroup returns the full name of a short group in one scope. The namespaced
+// form of iam under aws.example.org is iam.aws.m.example.org.
+func APIGroup(rootGroup, short string, namespaced bool) string {
+	group := rootGroup
+	if namespaced {
+		first, rest, _ := strings.Cut(rootGroup, ".")
+		group = first + ".m." + rest
+	}
+	if short == "" {
+		return group
+	}
+	return short + "." + group
+}
