@@ -1,0 +1,103 @@
+// Package mask keeps secret values out of text that people will see.
+package mask
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Placeholder stands where a secret was.
+const Placeholder = "(sensitive)"
+
+const (
+	// A shorter secret is masked only as a whole word: "a" is in most messages.
+	minInsideWord = 4
+	// A shorter secret turns up in unrelated values by chance.
+	minDistinctive = 8
+)
+
+// Secrets is a list of secret values.
+type Secrets []string
+
+// Text returns text with every secret masked, also where it is quoted or encoded.
+func (s Secrets) Text(text string) string {
+	type span struct{ from, to int }
+	var spans []span
+	for _, secret := range s {
+		for _, form := range forms(secret) {
+			for from := 0; ; from++ {
+				i := strings.Index(text[from:], form)
+				if i < 0 {
+					break
+				}
+				from += i
+				if to := from + len(form); len(form) >= minInsideWord || isWord(text, from, to) {
+					spans = append(spans, span{from, to})
+				}
+			}
+		}
+	}
+	// Secrets can overlap, so replacing one by one could leave part of another.
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.from, b.from) })
+	var out strings.Builder
+	done := 0
+	for _, sp := range spans {
+		if sp.from >= done {
+			out.WriteString(text[done:sp.from] + Placeholder)
+		}
+		done = max(done, sp.to)
+	}
+	return out.String() + text[done:]
+}
+
+// Error returns an error with err's text masked. It wraps nothing, so that
+// nothing can print the original.
+func (s Secrets) Error(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(s.Text(err.Error()))
+}
+
+// Within reports whether value holds a secret that is too long to be there by chance.
+func (s Secrets) Within(value string) bool {
+	return slices.ContainsFunc(s, func(secret string) bool {
+		return len(secret) >= minDistinctive && strings.Contains(value, secret)
+	})
+}
+
+// forms returns the spellings in which a provider or its cloud may quote a secret.
+func forms(secret string) []string {
+	trimmed := strings.TrimSpace(secret)
+	if trimmed == "" {
+		return nil
+	}
+	asJSON, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always marshals.
+	asGo := strconv.Quote(trimmed)
+	out := []string{trimmed, string(asJSON[1 : len(asJSON)-1]), asGo[1 : len(asGo)-1], url.QueryEscape(trimmed), url.PathEscape(trimmed)}
+	if len(trimmed) >= minInsideWord {
+		out = append(out, base64.RawStdEncoding.EncodeToString([]byte(secret)))
+	}
+	for line := range strings.Lines(trimmed) {
+		if line = strings.TrimSpace(line); len(line) >= minDistinctive {
+			out = append(out, line)
+		}
+	}
+	slices.Sort(out)
+	return slices.Compact(out)
+}
+
+func isWord(text string, from, to int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:from])
+	after, _ := utf8.DecodeRuneInString(text[to:])
+	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+	return !inWord(before) && !inWord(after)
+}

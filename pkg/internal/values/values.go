@@ -1,0 +1,110 @@
+// Package values builds cty collections whose members may be dynamic.
+//
+// cty panics when the members of a collection differ in type, which members
+// with a dynamic value inside may do. These constructors unify the types, as
+// Terraform does. Where that is impossible they return a tuple or an object,
+// which the caller or the wire encoding then refuses.
+package values
+
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// Sequence returns items as a value of the same sort as ty: a list, a set, or
+// else a tuple.
+func Sequence(ty cty.Type, items []cty.Value) cty.Value {
+	switch {
+	case ty.IsListType() && len(items) == 0:
+		return cty.ListValEmpty(ty.ElementType())
+	case ty.IsSetType() && len(items) == 0:
+		return cty.SetValEmpty(ty.ElementType())
+	case ty.IsListType() && cty.CanListVal(items):
+		return cty.ListVal(items)
+	case ty.IsSetType() && cty.CanSetVal(items):
+		return cty.SetVal(items)
+	case ty.IsListType():
+		return unify(cty.TupleVal(items), cty.List(cty.DynamicPseudoType))
+	case ty.IsSetType():
+		return unify(cty.TupleVal(items), cty.Set(cty.DynamicPseudoType))
+	default:
+		return cty.TupleVal(items)
+	}
+}
+
+// Mapping returns entries as a value of the same sort as ty: a map, or else an object.
+func Mapping(ty cty.Type, entries map[string]cty.Value) cty.Value {
+	switch {
+	case !ty.IsMapType():
+		return cty.ObjectVal(entries)
+	case len(entries) == 0:
+		return cty.MapValEmpty(ty.ElementType())
+	case cty.CanMapVal(entries):
+		return cty.MapVal(entries)
+	default:
+		return unify(cty.ObjectVal(entries), cty.Map(cty.DynamicPseudoType))
+	}
+}
+
+func unify(loose cty.Value, ty cty.Type) cty.Value {
+	if unified, err := convert.Convert(loose, ty); err == nil {
+		return unified
+	}
+	return loose
+}
+
+// Present reports whether v is known and not null, so that it can be looked into.
+func Present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
+
+// Entries returns the entries of a map or object in a map that the caller may
+// change. A null or unknown value has none.
+func Entries(v cty.Value) map[string]cty.Value {
+	if Present(v) && v.LengthInt() > 0 {
+		return v.AsValueMap()
+	}
+	return map[string]cty.Value{}
+}
+
+// Items returns the members of a list, set or tuple. A null or unknown value has none.
+func Items(v cty.Value) []cty.Value {
+	if !Present(v) {
+		return nil
+	}
+	return v.AsValueSlice()
+}
+
+// Attr returns a member of an object, or a null if the object is null or unknown.
+func Attr(object cty.Value, name string) cty.Value {
+	if !Present(object) {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return object.GetAttr(name)
+}
+
+// At returns the value at a path, or a null if the path leads nowhere.
+func At(v cty.Value, path cty.Path) cty.Value {
+	found, err := path.Apply(v)
+	if err != nil {
+		return cty.NullVal(cty.DynamicPseudoType)
+	}
+	return found
+}
+
+// WithAttr returns object with one member replaced.
+func WithAttr(object cty.Value, name string, member cty.Value) cty.Value {
+	members := Entries(object)
+	members[name] = member
+	return cty.ObjectVal(members)
+}
+
+// Text returns a member of an object as a string, if it is a known string or number.
+func Text(object cty.Value, name string) string {
+	if !Present(object) || !object.Type().HasAttribute(name) {
+		return ""
+	}
+	text, err := convert.Convert(object.GetAttr(name), cty.String)
+	if err != nil || !Present(text) {
+		return ""
+	}
+	return text.AsString()
+}
