@@ -1,0 +1,105 @@
+version: "2"
+
+run:
+  build-tags: [full]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - forbidigo
+    - gocritic
+    - godox
+    - intrange
+    - misspell
+    - nilerr
+    - nilnesserr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^(panic|os\.Exit|log\.(Fatal|Panic).*)$
+          msg: a library returns errors
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      rules:
+        runtime:
+          files: ["**/pkg/**", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/generator, desc: a provider links nothing of the generator}
+            - {pkg: github.com/dave/jennifer, desc: a provider links nothing of the generator}
+            - {pkg: sigs.k8s.io/controller-tools, desc: a provider links nothing of the generator}
+            - {pkg: github.com/crossplane/upjet, desc: a provider links nothing of upjet}
+        product:
+          files: ["!**/hack/**", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/hack, desc: hack is for tests only}
+        config:
+          files: ["**/config/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/generator, desc: the generator imports config}
+            - {pkg: github.com/planewright/planewright/pkg/provider, desc: the runtime imports config}
+            - {pkg: github.com/planewright/planewright/pkg/kinds, desc: the runtime imports config}
+            - {pkg: github.com/dave/jennifer, desc: both sides import config so it stays light}
+            - {pkg: github.com/crossplane, desc: both sides import config so it stays light}
+            - {pkg: sigs.k8s.io/controller-, desc: both sides import config so it stays light}
+        generator:
+          files: ["**/generator/**", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/pkg/provider, desc: the generator does not link the controllers}
+        schema:
+          files: ["**/pkg/schema/**", "!$test"]
+          list-mode: lax
+          allow: [github.com/planewright/planewright/pkg/schema]
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: schema is the bottom layer}
+        plugin:
+          files: ["**/pkg/plugin/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/pkg/schema
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/internal/values
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: plugin rests on schema alone}
+        engine:
+          files: ["**/pkg/plugin/**", "**/pkg/internal/{lifecycle,pool,merge}/**", "!$test"]
+          deny:
+            - {pkg: k8s.io/, desc: the engine knows no Kubernetes}
+            - {pkg: sigs.k8s.io/, desc: the engine knows no Kubernetes}
+            - {pkg: github.com/crossplane, desc: the engine knows no Kubernetes}
+        below-provider:
+          files: ["**/pkg/internal/**", "**/pkg/kinds/**", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/pkg/provider, desc: provider is the top layer}
+        below-controller:
+          files: ["**/pkg/internal/{state,codec,merge,lifecycle,pool}/**", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/pkg/internal/controller, desc: the controller imports these}
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path: (^cmd/|^hack/|_test\.go$)
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/planewright/planewright]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,30 @@
+.PHONY: help tools test test-full test-faults demo generate lint bench-generate
+
+help: ## List the targets.
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
+
+tools: ## Install the pinned tools into .tools.
+	@hack/tools.sh all
+
+test: tools ## Run the unit and end-to-end tests.
+	hack/test.sh -timeout 25m ./...
+
+test-full: tools ## Run those, and the slow tests too.
+	hack/test.sh -timeout 3h -tags full ./...
+
+test-faults: tools ## Interrupt at least 1,000 operations and print the table of outcomes.
+	hack/test.sh -timeout 3h -tags full -v ./hack/faults
+
+demo: ## Generate, build and run a provider, and show a resource become Ready.
+	@hack/tools.sh cluster
+	go run ./hack/demo
+
+generate: ## Regenerate everything that is checked in.
+	go generate ./...
+
+lint: tools ## Run go vet and golangci-lint.
+	go vet -tags full ./...
+	PATH="$(CURDIR)/.tools/conda/bin:$$PATH" golangci-lint run
+
+bench-generate: tools ## Measure the generator beside upjet's.
+	go run ./hack/bench
