@@ -35,6 +35,9 @@ type Provider struct {
 	// DataSources is like Resources. A data source gets a kind only when a rule
 	// here matches it.
 	DataSources map[string]Resource `json:"dataSources,omitempty"`
+
+	// source is nil for a configuration that was built in Go.
+	source *source
 }
 
 // Resource is a rule for one or many resources.
@@ -73,7 +76,8 @@ type Reference struct {
 	// Resource or DataSource is the target's Terraform type.
 	Resource   string `json:"resource,omitempty"`
 	DataSource string `json:"dataSource,omitempty"`
-	// Attribute is the path of the target's value. The default is its external name.
+	// Attribute is the path of the target's value, with indexes and map keys:
+	// users.0.name. The default is its external name.
 	Attribute string `json:"attribute,omitempty"`
 	// Name, in snake case, is what Ref, Refs and Selector are appended to. The
 	// default is the argument's name; each further reference needs its own.

@@ -1,0 +1,175 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// settler builds the Rule of one resource from the rules that match it.
+type settler struct {
+	*resolver
+	rule *Rule
+	// matching has the most specific rule first, so the first claim on a setting wins.
+	matching []written
+	claims   map[subject]claim
+}
+
+// subject is one thing that rules can set.
+type subject struct {
+	field   *FieldRules
+	setting string
+}
+
+type claim struct {
+	at              place
+	resource, field specificity
+	value           any
+}
+
+func (r *resolver) settling(rule *Rule, matching []written) *settler {
+	rule.Fields = &FieldRules{}
+	return &settler{resolver: r, rule: rule, matching: matching, claims: map[subject]claim{}}
+}
+
+// claim reports whether c is the first on its subject. Two equally specific
+// rules that disagree are a fault, because neither has a reason to win.
+func (s *settler) claim(about subject, c claim) bool {
+	first, taken := s.claims[about]
+	if !taken {
+		s.claims[about] = c
+	} else if first.resource == c.resource && first.field == c.field && !reflect.DeepEqual(first.value, c.value) {
+		s.fail(c.at, fmt.Errorf("disagrees on %s with %s, which is just as specific; add a more specific rule",
+			s.rule.Type, s.source.describe(s.source.line(first.at), first.at)))
+	}
+	return !taken
+}
+
+func (s *settler) wins(w written, value any, keys ...string) bool {
+	return s.claim(subject{setting: place(keys).id()}, claim{at: w.at.in(keys...), resource: w.specificity, value: value})
+}
+
+func take[T comparable](s *settler, w written, key string, value T, settled *T) {
+	var unset T
+	if value != unset && s.wins(w, value, key) {
+		*settled = value
+	}
+}
+
+func (s *settler) settle() {
+	rule, behaviour := s.rule, &s.rule.Behaviour
+	// Fields come first: the rest depends on which are secret.
+	for _, w := range s.matching {
+		s.fields(w, w.fieldPatterns)
+	}
+	for _, w := range s.matching {
+		take(s, w, "group", w.Group, &rule.Group)
+		take(s, w, "kind", w.Kind, &rule.Kind)
+		take(s, w, "plural", w.Plural, &rule.Plural)
+		take(s, w, "version", w.Version, &rule.Version)
+		take(s, w, "stateOnly", w.StateOnly, &behaviour.StateOnly)
+		take(s, w, "onCreateError", w.OnCreateError, &behaviour.OnCreateError)
+		if w.ExternalName != nil && s.externalNameFits(w.at.in("externalName"), w.ExternalName) {
+			take(s, w, "externalName", w.ExternalName, &behaviour.ExternalName)
+		}
+		if w.Lookup != nil && s.lookupFits(w.at.in("lookup"), w.Lookup) {
+			take(s, w, "lookup", w.Lookup, &behaviour.Lookup)
+		}
+		s.entries(w, "connectionDetails", w.ConnectionDetails, &behaviour.ConnectionDetails, s.connectionDetail)
+		s.entries(w, "renameConnectionKeys", w.RenameConnectionKeys, &behaviour.RenameConnectionKeys, s.renamedKey)
+		s.entries(w, "timeouts", w.Timeouts, &behaviour.Timeouts, s.timeout)
+		for _, path := range w.LeaveAlone {
+			if s.fits(w.at.in("leaveAlone", path), checkLeaveAlone(rule.Type, rule.Schema.Body, path)) && !slices.Contains(behaviour.LeaveAlone, path) {
+				behaviour.LeaveAlone = append(behaviour.LeaveAlone, path)
+			}
+		}
+	}
+	if behaviour.StateOnly == nil && !rule.DataSource && stateOnlyByDefault(rule.Type) {
+		behaviour.StateOnly = new(true)
+	}
+	if behaviour.Lookup != nil {
+		rule.LookupSchema, _ = s.lookupSchema(behaviour.Lookup)
+	}
+	s.checkFields(rule.Fields, rule.Schema.Body, nil)
+	s.checkConnectionKeys()
+}
+
+// entries settles a map key by key. fit returns the value to keep.
+func (s *settler) entries(w written, name string, given map[string]string, settled *map[string]string, fit func(key, value string) (string, error)) {
+	for key, value := range given {
+		value, err := fit(key, value)
+		if s.fits(w.at.in(name, key), err) && s.wins(w, value, name, key) {
+			if *settled == nil {
+				*settled = map[string]string{}
+			}
+			(*settled)[key] = value
+		}
+	}
+}
+
+func (s *settler) connectionDetail(_, text string) (string, error) {
+	path, err := parseValuePath(s.rule, text)
+	if err == nil && path.writeOnly {
+		err = fmt.Errorf("%s.%s is write-only, so the provider never returns it", s.rule.Type, text)
+	}
+	return path.text, err
+}
+
+func (s *settler) renamedKey(key, renamed string) (string, error) {
+	keys := defaultKeys("attribute", s.rule.Schema.Body, s.rule.Fields)
+	if checkSecretKey(key) != nil || !slices.ContainsFunc(keys, func(pattern string) bool { return matchesName(pattern, key) }) {
+		return "", &missingError{fmt.Sprintf("%s publishes no key %q", s.rule.Type, key), key, slices.Values(keys)}
+	}
+	return renamed, nil
+}
+
+func (s *settler) timeout(operation, limit string) (string, error) {
+	timeouts := s.rule.Schema.Body.Field("timeouts")
+	if timeouts == nil || timeouts.Shape.Kind != schema.Object {
+		return "", &missingError{problem: s.rule.Type + " has no timeouts", candidates: slices.Values([]string{})}
+	}
+	_, err := argument(s.rule.Type+".timeouts", timeouts.Shape, operation)
+	return limit, err
+}
+
+// checkConnectionKeys refuses two values under one key, of which one would be lost.
+func (s *settler) checkConnectionKeys() {
+	behaviour := s.rule.Behaviour
+	taken := map[string]string{}
+	maps.Copy(taken, behaviour.ConnectionDetails)
+	for _, key := range slices.Sorted(maps.Keys(behaviour.RenameConnectionKeys)) {
+		renamed := behaviour.RenameConnectionKeys[key]
+		if other, clash := taken[renamed]; clash {
+			at := s.claims[subject{setting: place{"renameConnectionKeys", key}.id()}].at
+			s.fail(at, fmt.Errorf("%s already publishes %s under %q", s.rule.Type, other, renamed))
+		}
+		taken[renamed] = key
+	}
+}
+
+func (s *settler) externalNameFits(at place, naming *ExternalName) bool {
+	ok := true
+	if naming.Argument != "" {
+		f, err := s.publicArgument(naming.Argument)
+		if err == nil && f.Shape.Kind != schema.String {
+			err = fmt.Errorf("%s.%s is not a string", s.rule.Type, f.Name)
+		}
+		ok = s.fits(at.in("argument"), err)
+	}
+	if naming.Template != "" {
+		ok = s.fits(at.in("template"), s.checkTemplate(naming.Template, "external_name")) && ok
+	}
+	return ok
+}
+
+// publicArgument returns a top-level argument that may be shown.
+func (s *settler) publicArgument(name string) (*schema.Field, error) {
+	f, err := argument(s.rule.Type, s.rule.Schema.Body, name)
+	if err == nil && holdsSecret(f, s.rule.Fields.Child(name)) {
+		return nil, fmt.Errorf("%s.%s is secret", s.rule.Type, name)
+	}
+	return f, err
+}

@@ -1,0 +1,100 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/mod/module"
+	"k8s.io/apimachinery/pkg/util/validation"
+)
+
+// This file has the checks that need no schema.
+
+type spelling struct {
+	pattern *regexp.Regexp
+	rule    string
+}
+
+const label = `[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?`
+
+var (
+	nameSpelling      = spelling{regexp.MustCompile(`^` + label + `$`), "lower-case letters, digits and hyphens, such as aws"}
+	rootGroupSpelling = spelling{regexp.MustCompile(`^` + label + `(\.` + label + `)+$`), "a lower-case domain name, such as aws.example.org"}
+	groupSpelling     = spelling{nameSpelling.pattern, "lower-case letters, digits and hyphens, such as ec2"}
+	// Kubernetes allows 63 characters, and the list kind adds four.
+	kindSpelling      = spelling{regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,58}$`), "a capital letter and up to 58 letters and digits, such as SecurityGroup"}
+	pluralSpelling    = spelling{regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`), "a lower-case name of up to 63 characters, such as securitygroups"}
+	versionSpelling   = spelling{regexp.MustCompile(`^v[1-9]\d{0,8}((alpha|beta)[1-9]\d{0,8})?$`), "a Kubernetes version, such as v1alpha1, v1beta2 or v1"}
+	referenceSpelling = spelling{regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`), "in snake case, such as security_group"}
+)
+
+// check accepts the empty string, which stands for the default.
+func (s spelling) check(text string) error {
+	if text == "" || s.pattern.MatchString(text) {
+		return nil
+	}
+	return fmt.Errorf("must be %s, not %q", s.rule, text)
+}
+
+func (r *resolver) checkProvider(p *Provider) {
+	r.fail(place{"name"}, nameSpelling.check(p.Name))
+	r.fail(place{"rootGroup"}, rootGroupSpelling.check(p.RootGroup))
+	if p.Module != "" {
+		r.fail(place{"module"}, module.CheckImportPath(p.Module))
+	}
+	if p.MaxConcurrentCalls < 0 {
+		r.fail(place{"maxConcurrentCalls"}, errors.New("must not be negative"))
+	}
+}
+
+// wellFormed reports a rule's faults, and returns it without the settings that
+// are too faulty to try on a schema.
+func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
+	if rule.Group != nil {
+		r.fail(at.in("group"), groupSpelling.check(*rule.Group))
+	}
+	r.fail(at.in("kind"), kindSpelling.check(rule.Kind))
+	r.fail(at.in("plural"), pluralSpelling.check(rule.Plural))
+	r.fail(at.in("version"), versionSpelling.check(rule.Version))
+	if policy := rule.OnCreateError; policy != "" && policy != Retry && policy != Hold {
+		r.fail(at.in("onCreateError"), missing("policy", string(policy), slices.Values([]string{string(Retry), string(Hold)})))
+	}
+	for key := range maps.Keys(rule.ConnectionDetails) {
+		r.fail(at.in("connectionDetails", key), checkSecretKey(key))
+	}
+	for key, renamed := range rule.RenameConnectionKeys {
+		r.fail(at.in("renameConnectionKeys", key), checkSecretKey(renamed))
+	}
+	for operation, text := range rule.Timeouts {
+		if limit, err := time.ParseDuration(text); err != nil || limit <= 0 {
+			r.fail(at.in("timeouts", operation), fmt.Errorf("must be a duration such as 90s, 30m or 2h, not %q", text))
+		}
+	}
+	if isData {
+		for key, given := range map[string]bool{
+			"externalName": rule.ExternalName != nil, "leaveAlone": len(rule.LeaveAlone) > 0, "stateOnly": rule.StateOnly != nil,
+			"onCreateError": rule.OnCreateError != "", "lookup": rule.Lookup != nil,
+		} {
+			if given {
+				r.fail(at.in(key), errors.New("does not apply to a data source, which is only read"))
+			}
+		}
+		rule.ExternalName, rule.LeaveAlone, rule.Lookup = nil, nil, nil
+	}
+	if rule.Lookup != nil && !r.wellFormedLookup(at.in("lookup"), rule.Lookup) {
+		rule.Lookup = nil
+	}
+	return rule
+}
+
+func checkSecretKey(key string) error {
+	if problems := validation.IsConfigMapKey(key); len(problems) > 0 {
+		return fmt.Errorf("%q cannot be a key of a Secret: %s", key, strings.Join(problems, "; "))
+	}
+	return nil
+}
