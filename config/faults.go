@@ -24,7 +24,7 @@ func (p place) String() string {
 	var text strings.Builder
 	for i, key := range p {
 		switch {
-		case key == "" || strings.ContainsAny(key, ". \t\r\n[]"):
+		case key == "" || strings.ContainsAny(key, ". \t\r\n[]()^$|:"):
 			fmt.Fprintf(&text, "[%q]", key)
 		case i > 0:
 			text.WriteString("." + key)
