@@ -1,0 +1,159 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/plugin"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// Desired is what a resource should be.
+type Desired struct {
+	// Config is the configuration as written.
+	Config cty.Value
+	// Ignore returns value with the ignored paths taken from prior, as
+	// ignore_changes does. It may be nil.
+	Ignore func(value, prior cty.Value) cty.Value
+}
+
+// Action is what a plan would do.
+type Action int
+
+// The actions.
+const (
+	NoOp Action = iota
+	Create
+	Update
+	Replace
+)
+
+func (a Action) String() string { return [...]string{"no-op", "create", "update", "replace"}[a] }
+
+// Plan is a change that the provider has agreed to.
+type Plan struct {
+	Action Action
+	Prior  State
+	// Planned holds an unknown for each value that the apply will decide.
+	Planned cty.Value
+	// Replace lists the paths that force a replacement.
+	Replace []cty.Path
+
+	config   cty.Value
+	private  []byte
+	identity cty.Value
+}
+
+// Plan asks the provider what it would change. It does not validate. A Replace
+// plan can be shown but not applied: the caller deletes, and then plans a create.
+func (r Resource) Plan(ctx context.Context, prior State, d Desired) (*Plan, error) {
+	body := r.Schema.Body
+	written := Complete(body, d.Config)
+	if !prior.Exists() {
+		created, err := r.planOnce(ctx, State{}, written)
+		if err != nil {
+			return nil, err
+		}
+		return newPlan(Create, State{}, written, created), nil
+	}
+	prior.Value = normalize(body, withoutWriteOnly(body, prior.Value))
+	config := written
+	if d.Ignore != nil {
+		config = d.Ignore(written, prior.Value)
+	}
+	result, err := r.planOnce(ctx, prior, config)
+	if err != nil {
+		return nil, err
+	}
+	// SDKv2 runs defaults and StateFuncs over the ignored values again.
+	if result.Legacy && d.Ignore != nil && !result.Unchanged {
+		result.Value = d.Ignore(result.Value, prior.Value)
+	}
+	paths, err := replacePaths(body, result.RequiresReplace, prior.Value, result.Value)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(paths) > 0:
+		return r.planReplacement(ctx, prior, written, result.Private, paths)
+	case result.Unchanged || same(result.Value, prior.Value):
+		return newPlan(NoOp, prior, written, result), nil
+	default:
+		return newPlan(Update, prior, written, result), nil
+	}
+}
+
+func (r Resource) planReplacement(ctx context.Context, prior State, config cty.Value, private []byte, paths []cty.Path) (*Plan, error) {
+	result, err := r.planOnce(ctx, State{Private: private}, config)
+	if err != nil {
+		return nil, err
+	}
+	plan := newPlan(Replace, prior, config, result)
+	plan.Replace = paths
+	return plan, nil
+}
+
+func newPlan(action Action, prior State, config cty.Value, result plugin.Result) *Plan {
+	return &Plan{Action: action, Prior: prior, Planned: result.Value, config: config, private: result.Private, identity: result.Identity}
+}
+
+func (r Resource) planOnce(ctx context.Context, prior State, config cty.Value) (plugin.Result, error) {
+	body := r.Schema.Body
+	result, err := r.Provider.Plan(ctx, r.callType(), plugin.Change{
+		Config: config, Prior: prior.Value,
+		Next: plugin.Object{Value: propose(body, prior.Value, config), Private: prior.Private, Identity: prior.Identity},
+	})
+	if err != nil || result.Unchanged {
+		return result, err
+	}
+	if !values.Present(result.Value) {
+		return result, providerFault("a plan", nil, "it planned no object")
+	}
+	if !result.Legacy {
+		if fault := checkPlanned(body, nil, prior.Value, config, result.Value); fault != nil {
+			return result, fault
+		}
+	}
+	result.Value = withoutWriteOnly(body, result.Value)
+	return result, nil
+}
+
+// replacePaths keeps the paths that change. Providers also name some that do not.
+func replacePaths(body *schema.Shape, named []cty.Path, prior, planned cty.Value) ([]cty.Path, error) {
+	var paths []cty.Path
+	for _, path := range named {
+		before, wasThere := valueAt(prior, path)
+		after, isThere := valueAt(planned, path)
+		if !wasThere && !isThere {
+			return nil, providerFault("a plan", path, "it requires replacement for a path that does not exist")
+		}
+		// A write-only value is null on both sides, so only the provider can tell that it changed.
+		if (!same(before, after) || passesWriteOnly(body, path)) && !slices.ContainsFunc(paths, path.Equals) {
+			paths = append(paths, path)
+		}
+	}
+	// SDKv2 names them in a different order each time.
+	slices.SortFunc(paths, comparePaths)
+	return paths, nil
+}
+
+func comparePaths(a, b cty.Path) int {
+	return slices.CompareFunc(a, b, func(x, y cty.PathStep) int { return strings.Compare(fmt.Sprintf("%#v", x), fmt.Sprintf("%#v", y)) })
+}
+
+func passesWriteOnly(shape *schema.Shape, path cty.Path) bool {
+	for _, step := range path {
+		if attr, isAttr := step.(cty.GetAttrStep); isAttr {
+			f := shape.Innermost().Field(attr.Name)
+			if f == nil || f.WriteOnly {
+				return f != nil
+			}
+			shape = f.Shape
+		}
+	}
+	return false
+}
