@@ -77,13 +77,15 @@ var syntaxHints = []struct {
 	hint string
 }{
 	{regexp.MustCompile(`^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`^ *\x{a0}|:\x{a0}`), "replace the no-break space with a plain one"},
+	{regexp.MustCompile("^```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`^\s*(- )?\*|[:{\[,] *\*[^ ]*[*._]`), "put quotes around a pattern that starts with *"},
 	{regexp.MustCompile(`: +\{\{`), "put quotes around a template"},
 	{regexp.MustCompile(`: +\[[^"']*\w\[`), "put quotes around a path with brackets"},
 }
 
-// explainSyntax adds the likely cause. The parser names the line where the
-// enclosing value starts, or none, so the slip may be further down.
+// explainSyntax adds the likely cause. The slip may be just above the line that
+// the parser names, or anywhere below it.
 func explainSyntax(filename string, text []byte, err error) error {
 	first, where, problem := 1, filename, strings.TrimPrefix(err.Error(), "yaml: ")
 	if match := syntaxLine.FindStringSubmatch(err.Error()); match != nil {
@@ -94,7 +96,7 @@ func explainSyntax(filename string, text []byte, err error) error {
 	for line := range bytes.Lines(text) {
 		number++
 		for _, slip := range syntaxHints {
-			if number >= first && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) && slip.line.Match(line) {
+			if number >= first-1 && !bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) && slip.line.Match(line) {
 				return fmt.Errorf("%s: not valid YAML: %s; on line %d, %s", where, problem, number, slip.hint)
 			}
 		}

@@ -118,6 +118,8 @@ func TestParseNamesTheCause(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ text, want string }{
 		"tab":             {"resources:\n\ta: {}\n", "on line 2, indent with spaces"},
+		"no-break space":  {"name:\u00a0a\nmodule: b\n", "on line 1, replace the no-break space"},
+		"fence":           {"```yaml\nname: a\n```\n", "on line 1, remove the Markdown fence"},
 		"star":            {"resources:\n  *_policy:\n    kind: A\n", "on line 2, put quotes around a pattern"},
 		"two stars":       {"providerFields:\n  **.key: {omit: true}\n", "on line 2, put quotes around a pattern"},
 		"template":        {"resources:\n  a:\n    externalName:\n      template: {{ .a }}/b\n", "on line 4, put quotes around a template"},

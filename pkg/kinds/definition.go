@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -116,6 +118,21 @@ func (fs Fields) Named(name string) *Field {
 		return nil
 	}
 	return fs[i]
+}
+
+// At returns the last field on a path that has a spelling, or nil.
+func (fs Fields) At(path cty.Path) *Field {
+	var last *Field
+	for _, step := range path {
+		if attr, ok := step.(cty.GetAttrStep); ok {
+			f := fs.Named(attr.Name)
+			if f == nil {
+				break
+			}
+			last, fs = f, f.Fields
+		}
+	}
+	return last
 }
 
 // Verbatim spells the objects in shape as Terraform does: its own names, arrays

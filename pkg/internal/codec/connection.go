@@ -36,7 +36,12 @@ func ConnectionDetails(def *kinds.Definition, state cty.Value) map[string][]byte
 				put(append(singular(path), key), entry)
 			}
 		case kinds.SecretKey:
-			put(path, v)
+			if f.Schema.Shape.Kind == schema.Dynamic {
+				// Only JSON tells the string "1" from the number.
+				details[publishedKey(def, path)] = jsonBytes(v)
+			} else {
+				put(path, v)
+			}
 		}
 	})
 	for key, path := range def.Behaviour.ConnectionDetails {
@@ -90,6 +95,10 @@ func entryBytes(v cty.Value) []byte {
 	if v.Type().IsPrimitiveType() {
 		return []byte(primitiveText(v))
 	}
+	return jsonBytes(v)
+}
+
+func jsonBytes(v cty.Value) []byte {
 	data, _ := json.Marshal(Plain(v)) //nolint:errchkjson // Plain returns only what JSON can hold.
 	return data
 }

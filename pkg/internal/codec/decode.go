@@ -171,7 +171,7 @@ func (d *Decoder) value(shape *schema.Shape, fields kinds.Fields, ty cty.Type, p
 		if v.Type() == ty {
 			return v, nil
 		}
-		if converted, err := convert.Convert(v, ty); err == nil && d.lenient {
+		if converted, err := convert.Convert(v, ty); err == nil && d.lenient && inRange(converted) {
 			return converted, nil
 		}
 	}
@@ -237,7 +237,7 @@ func impliedValue(raw any) cty.Value {
 	case bool:
 		return cty.BoolVal(raw)
 	case json.Number:
-		if n, err := cty.ParseNumberVal(raw.String()); err == nil {
+		if n, err := cty.ParseNumberVal(raw.String()); err == nil && inRange(n) {
 			return n
 		}
 		return cty.StringVal(raw.String())
@@ -256,6 +256,16 @@ func impliedValue(raw any) cty.Value {
 	default:
 		return cty.NullVal(cty.DynamicPseudoType)
 	}
+}
+
+// inRange is false for a number far beyond float64, whose digits could take minutes to write out.
+func inRange(v cty.Value) bool {
+	const maxExponent = 2048
+	if v.Type() != cty.Number {
+		return true
+	}
+	exponent := v.AsBigFloat().MantExp(nil)
+	return !v.AsBigFloat().IsInf() && -maxExponent <= exponent && exponent <= maxExponent
 }
 
 func joinPath(path, name string) string {

@@ -77,7 +77,7 @@ func bracketStep(shape *schema.Shape, inside string) (merge.Step, error) {
 	case schema.Set:
 		return merge.Step{}, errInsideSet
 	case schema.List:
-		if index, err := strconv.Atoi(inside); err == nil && shape.Innermost().Kind == schema.Object {
+		if index, err := strconv.Atoi(inside); err == nil && index >= 0 && shape.Innermost().Kind == schema.Object {
 			return merge.Step{Index: &index}, nil
 		}
 	default:

@@ -72,7 +72,7 @@ func (d *Decoder) referred(f *kinds.Field, parentPath string, parent map[string]
 func parseReference(target kinds.Reference, many bool, parent map[string]any) (ref Reference, key string, err error) {
 	ref = Reference{Target: target, Many: many}
 	if raw := parent[target.Selector]; raw != nil {
-		if key, err = target.Selector, recast(raw, &ref.Selector); err != nil {
+		if key, err = target.Selector, Recast(raw, &ref.Selector); err != nil {
 			return ref, key, err
 		}
 	}
@@ -84,11 +84,12 @@ func parseReference(target kinds.Reference, many bool, parent map[string]any) (r
 		raw = []any{raw}
 	}
 	ref.Selector = nil
-	err = recast(raw, &ref.Names)
+	err = Recast(raw, &ref.Names)
 	return ref, target.Ref, err
 }
 
-func recast[T any](raw any, into *T) error {
+// Recast reads parsed JSON into a Go type.
+func Recast[T any](raw any, into *T) error {
 	data, err := json.Marshal(raw)
 	if err != nil {
 		return err

@@ -70,23 +70,32 @@ func (s Secrets) Error(err error) error {
 // Within reports whether value holds a secret that is too long to be there by chance.
 func (s Secrets) Within(value string) bool {
 	return slices.ContainsFunc(s, func(secret string) bool {
-		return len(secret) >= minDistinctive && strings.Contains(value, secret)
+		// No spelling is shorter than the secret, which spares most values the search.
+		length := len(strings.TrimSpace(secret))
+		return length >= minDistinctive && length <= len(value) &&
+			slices.ContainsFunc(spellings(secret), func(spelling string) bool { return strings.Contains(value, spelling) })
 	})
 }
 
-// forms returns the spellings in which a provider or its cloud may quote a secret.
-func forms(secret string) []string {
+// spellings returns the ways in which a provider or its cloud may quote a whole secret.
+func spellings(secret string) []string {
 	trimmed := strings.TrimSpace(secret)
 	if trimmed == "" {
 		return nil
 	}
 	asJSON, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always marshals.
 	asGo := strconv.Quote(trimmed)
-	out := []string{trimmed, string(asJSON[1 : len(asJSON)-1]), asGo[1 : len(asGo)-1], url.QueryEscape(trimmed), url.PathEscape(trimmed)}
+	out := []string{trimmed, string(asJSON[1 : len(asJSON)-1]), asGo[1 : len(asGo)-1], url.QueryEscape(trimmed), url.PathEscape(trimmed), url.User(trimmed).String()}
 	if len(trimmed) >= minInsideWord {
 		out = append(out, base64.RawStdEncoding.EncodeToString([]byte(secret)))
 	}
-	for line := range strings.Lines(trimmed) {
+	return out
+}
+
+// forms adds the lines of a secret to its spellings, since an error may quote just one.
+func forms(secret string) []string {
+	out := spellings(secret)
+	for line := range strings.Lines(secret) {
 		if line = strings.TrimSpace(line); len(line) >= minDistinctive {
 			out = append(out, line)
 		}

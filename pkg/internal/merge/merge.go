@@ -58,8 +58,7 @@ func (r *Result) merge(shape *schema.Shape, path cty.Path, enforced, seed cty.Va
 		}
 		return enforced
 	case !seed.IsKnown():
-		// There is no telling which of its parts would seed.
-		r.Seeded = append(r.Seeded, path)
+		// There is no telling which of its parts would seed, so the whole is unavailable.
 		return seed
 	case shape.Kind == schema.Object:
 		return r.mergeFields(shape, path, enforced, seed)
@@ -123,7 +122,38 @@ func (r Result) AfterCreate(shape *schema.Shape, observed cty.Value) cty.Value {
 			spent = append(spent, path)
 		}
 	}
-	return NewPaths(spent).Copy(r.Config, observed)
+	if len(spent) == 0 {
+		return r.Config
+	}
+	return NewPaths(spent).Copy(r.Config, settable(shape, observed))
+}
+
+// settable returns v without what only the provider sets, which it would refuse in a configuration.
+func settable(shape *schema.Shape, v cty.Value) cty.Value {
+	switch {
+	case !values.Present(v) || shape.Innermost().Kind != schema.Object:
+		return v
+	case shape.Kind == schema.Object:
+		fields := values.Entries(v)
+		for _, f := range shape.Fields {
+			if fields[f.Name] = settable(f.Shape, fields[f.Name]); !f.Settable() {
+				fields[f.Name] = cty.NullVal(fields[f.Name].Type())
+			}
+		}
+		return cty.ObjectVal(fields)
+	case shape.Kind == schema.Map:
+		entries := values.Entries(v)
+		for key, entry := range entries {
+			entries[key] = settable(shape.Elem, entry)
+		}
+		return values.Mapping(v.Type(), entries)
+	default:
+		items := values.Items(v)
+		for i, item := range items {
+			items[i] = settable(shape.Elem, item)
+		}
+		return values.Sequence(v.Type(), items)
+	}
 }
 
 // holdsWriteOnly reports whether a write-only field is on the path or under it.

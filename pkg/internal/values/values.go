@@ -83,11 +83,17 @@ func Attr(object cty.Value, name string) cty.Value {
 
 // At returns the value at a path, or a null if the path leads nowhere.
 func At(v cty.Value, path cty.Path) cty.Value {
-	found, err := path.Apply(v)
-	if err != nil {
-		return cty.NullVal(cty.DynamicPseudoType)
+	for _, step := range path {
+		// A map of blocks travels as an object if it has a dynamic value inside.
+		if index, ok := step.(cty.IndexStep); ok && v.Type().IsObjectType() && index.Key.Type() == cty.String && Present(index.Key) {
+			step = cty.GetAttrStep{Name: index.Key.AsString()}
+		}
+		var err error
+		if v, err = step.Apply(v); err != nil {
+			return cty.NullVal(cty.DynamicPseudoType)
+		}
 	}
-	return found
+	return v
 }
 
 // WithAttr returns object with one member replaced.
