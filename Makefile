@@ -27,4 +27,4 @@ lint: tools ## Run go vet and golangci-lint.
 	PATH="$(CURDIR)/.tools/conda/bin:$$PATH" golangci-lint run
 
 bench-generate: tools ## Measure the generator beside upjet's.
-	go run ./hack/bench
+	go run ./hack/bench/generate $(ARGS)

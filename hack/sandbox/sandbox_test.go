@@ -7,9 +7,11 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/hack/sandbox"
 	"github.com/planewright/planewright/hack/sandbox/cloud"
 	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/pkg/schema"
 )
 
 // Other tests trust the sandbox to be a well-behaved provider. Terraform checks
@@ -61,4 +63,16 @@ func newModule(t *testing.T, protocol int, endpoint string) (terraform func(args
 			t.Fatalf("terraform %v: %v\n%s", args, err, out)
 		}
 	}
+}
+
+func TestTheConfigurationFitsTheSchema(t *testing.T) {
+	file, err := os.Open(testbed.SandboxSchema())
+	testbed.Must(t, err)
+	defer file.Close()
+	s, err := schema.ReadJSON(file, "")
+	testbed.Must(t, err)
+	c, err := config.Load(testbed.SandboxConfig())
+	testbed.Must(t, err)
+	_, err = config.Resolve(c, s)
+	testbed.Must(t, err)
 }

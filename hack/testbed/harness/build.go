@@ -1,0 +1,95 @@
+package harness
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/planewright/planewright/hack/testbed"
+)
+
+// Recipe says how to make a provider.
+type Recipe struct {
+	// Name is the repo's folder in .work/providers. Recipes that differ need
+	// different names, and different root groups to share a cluster.
+	Name string
+	// Flags go to the generator, besides --out.
+	Flags []string
+	// Files are written into the generated repo, as its author would, by path.
+	Files map[string]string
+}
+
+// Build is a generated provider.
+type Build struct {
+	// Dir is the repo.
+	Dir    string
+	Binary string
+	// Report is what the generator printed.
+	Report string
+	CRDs   []*extv1.CustomResourceDefinition
+}
+
+var buildGenerator = sync.OnceValues(func() (string, error) {
+	binary := testbed.Work("generator", "generator")
+	unlock, err := testbed.Lock(filepath.Dir(binary))
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	return binary, testbed.Build(testbed.Root(), "./cmd/generator", binary)
+})
+
+// Build generates the provider afresh, tidies its module and builds it. The
+// folder is always the same and the binary is kept outside it, so that the go
+// command compiles and links only what has changed since the last run.
+func (r Recipe) Build() (*Build, error) {
+	generator, err := buildGenerator()
+	if err != nil {
+		return nil, err
+	}
+	home := testbed.Work("providers", r.Name)
+	// One build at a time: side by side they would each compile the same packages.
+	unlock, err := testbed.Lock(filepath.Dir(home))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	b := &Build{Dir: filepath.Join(home, "repo"), Binary: filepath.Join(home, "provider")}
+	if err := os.RemoveAll(b.Dir); err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(generator, append([]string{"--out", b.Dir}, r.Flags...)...)
+	cmd.Env = append(os.Environ(), testbed.TerraformEnv()...)
+	report, err := cmd.CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, report)
+	}
+	b.Report = string(report)
+	for path, content := range r.Files {
+		file := filepath.Join(b.Dir, path)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
+			return nil, err
+		}
+	}
+	if err := testbed.Go(b.Dir, "mod", "tidy"); err != nil {
+		return nil, err
+	}
+	if err := testbed.Build(b.Dir, "./cmd/provider", b.Binary); err != nil {
+		return nil, err
+	}
+	crds := envtest.CRDInstallOptions{Paths: []string{filepath.Join(b.Dir, "package", "crds")}, ErrorIfPathMissing: true}
+	if err := envtest.ReadCRDFiles(&crds); err != nil {
+		return nil, err
+	}
+	b.CRDs = crds.CRDs
+	return b, nil
+}

@@ -1,0 +1,134 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// WaitFor waits until done returns true, or fails the test with Describe.
+func (o *Object) WaitFor(what string, done func() bool) {
+	o.scope.T.Helper()
+	if !eventually(done) {
+		o.scope.T.Fatalf("waited %v for %s\n%s", Patience, what, o.Describe())
+	}
+}
+
+// IsReady reports whether the object is Ready, and Synced at its present generation.
+func (o *Object) IsReady() bool {
+	u := o.Get()
+	ready, synced := conditionOf(u, "Ready"), conditionOf(u, "Synced")
+	return ready.Status == metav1.ConditionTrue && synced.Status == metav1.ConditionTrue && synced.ObservedGeneration == u.GetGeneration()
+}
+
+// WaitReady waits for IsReady. An update may still be running then: WaitPolls
+// waits for the end of that.
+func (o *Object) WaitReady() {
+	o.scope.T.Helper()
+	o.WaitFor("Ready and Synced", o.IsReady)
+}
+
+// WaitCondition waits for a condition with a status, "True" or "False", whose
+// reason and message together contain all the texts.
+func (o *Object) WaitCondition(conditionType string, status metav1.ConditionStatus, texts ...string) (found metav1.Condition) {
+	o.scope.T.Helper()
+	o.WaitFor(fmt.Sprintf("%s=%s with %q", conditionType, status, texts), func() bool {
+		found = o.Condition(conditionType)
+		return found.Status == status && containsAll(found.Reason+" "+found.Message, texts)
+	})
+	return found
+}
+
+// WaitEvent waits for one of Events that contains all the texts.
+func (o *Object) WaitEvent(texts ...string) {
+	o.scope.T.Helper()
+	o.WaitFor(fmt.Sprintf("an event with %q", texts), func() bool {
+		return slices.ContainsFunc(o.Events(), func(event string) bool { return containsAll(event, texts) })
+	})
+}
+
+// WaitField waits for Field to have a value.
+func (o *Object) WaitField(path, want string) {
+	o.scope.T.Helper()
+	o.WaitFor(fmt.Sprintf("%s to be %q", path, want), func() bool { return o.Field(path) == want })
+}
+
+// WaitConnection waits for a key of the connection Secret, and returns its value.
+func (o *Object) WaitConnection(key string) (value string) {
+	o.scope.T.Helper()
+	o.WaitFor("the connection key "+key, func() bool {
+		value = o.Connection()[key]
+		return value != ""
+	})
+	return value
+}
+
+// WaitGone waits until the object no longer exists.
+func (o *Object) WaitGone() {
+	o.scope.T.Helper()
+	o.WaitFor("deletion", func() bool { return !o.Exists() })
+}
+
+// WaitPolls waits until the provider has found the object up to date n more times.
+func (o *Object) WaitPolls(n int) {
+	o.scope.T.Helper()
+	Objects{o}.WaitPolls(n)
+}
+
+// Objects are the objects of a manifest, in its order.
+type Objects []*Object
+
+// Managed leaves out Secrets, ProviderConfigs and the like.
+func (all Objects) Managed() Objects {
+	return slices.DeleteFunc(slices.Clone(all), func(o *Object) bool {
+		return o.GVK.Group == "" || strings.Contains(o.GVK.Kind, "ProviderConfig")
+	})
+}
+
+// Find returns the object of a kind and name.
+func (all Objects) Find(kind, name string) *Object {
+	s := all[0].scope
+	s.T.Helper()
+	at := slices.IndexFunc(all, func(o *Object) bool { return o.GVK.Kind == kind && o.Name == s.expand(name) })
+	if at < 0 {
+		s.T.Fatalf("no %s %s among %v", kind, name, all)
+	}
+	return all[at]
+}
+
+// WaitReady waits for each managed resource.
+func (all Objects) WaitReady() {
+	for _, o := range all.Managed() {
+		o.scope.T.Helper()
+		o.WaitReady()
+	}
+}
+
+// DeleteAndWait deletes all the managed resources at once, and waits until they are gone.
+func (all Objects) DeleteAndWait() {
+	for _, o := range all.Managed() {
+		o.scope.T.Helper()
+		o.Delete()
+	}
+	for _, o := range all.Managed() {
+		o.WaitGone()
+	}
+}
+
+// WaitPolls waits until the provider has found each managed resource up to date n
+// more times. It reads that from the debug log of Crossplane's reconciler.
+func (all Objects) WaitPolls(n int) {
+	pod := all[0].scope.Provider.Pod()
+	start := len(pod.Log())
+	for _, o := range all.Managed() {
+		o.scope.T.Helper()
+		uid := string(o.Get().GetUID())
+		for seen := range n {
+			o.WaitFor(fmt.Sprintf("poll %d of %d to find it up to date", seen+1, n), func() bool {
+				return len(linesWith(pod.logFrom(start), uid, "External resource is up to date")) > seen
+			})
+		}
+	}
+}
