@@ -1,6 +1,10 @@
 package apitypes
 
-import "reflect"
+import (
+	"reflect"
+
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
 // CopyInto makes *out a deep copy of *in. Both must point to the same type, which
 // holds nothing but generated types and those that they use.
@@ -11,6 +15,32 @@ func CopyInto(in, out any) {
 	target := reflect.ValueOf(out).Elem()
 	target.Set(reflect.ValueOf(in).Elem())
 	detach(target)
+}
+
+// Copy returns a deep copy of what a pointer points to, with the pointer's type.
+func Copy(pointer any) any {
+	if v := reflect.ValueOf(pointer); !v.IsNil() {
+		return copyOf(v.Elem()).Addr().Interface()
+	}
+	return pointer
+}
+
+// CopyObject is Copy for DeepCopyObject, which gives a nil interface for a nil pointer.
+func CopyObject(object runtime.Object) runtime.Object {
+	if reflect.ValueOf(object).IsNil() {
+		return nil
+	}
+	return Copy(object).(runtime.Object)
+}
+
+// Pointers returns a pointer to each item of a slice, as the interface I.
+func Pointers[I any](slice any) []I {
+	items := reflect.ValueOf(slice)
+	pointers := make([]I, items.Len())
+	for i := range pointers {
+		pointers[i] = items.Index(i).Addr().Interface().(I)
+	}
+	return pointers
 }
 
 // detach replaces all that v shares with the value that it was assigned from.

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/planewright/planewright/generator"
+)
+
+func printErrors(w io.Writer, err error) {
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		fmt.Fprintln(w, "generator:", line)
+	}
+}
+
+// printCheck reports whether the repo is up to date.
+func printCheck(w io.Writer, repo string, r *generator.Report) bool {
+	for _, file := range r.Written {
+		fmt.Fprintln(w, "would write", file)
+	}
+	for _, file := range r.Removed {
+		fmt.Fprintln(w, "would remove", file)
+	}
+	changes := len(r.Written) + len(r.Removed)
+	if changes > 0 {
+		fmt.Fprintf(w, "%s is out of date in %s.\n", repo, count(changes, "file", "files"))
+	} else {
+		fmt.Fprintf(w, "%s is up to date.\n", repo)
+	}
+	return changes == 0
+}
+
+// printSummary goes from the long lists to the totals, which stay on the screen.
+func printSummary(w io.Writer, repo string, r *generator.Report) {
+	printRungs(w, r.Kinds)
+	printCollapsed(w, r.Collapsed)
+	printNotes(w, "Clashes settled:", r.Clashes)
+	printNotes(w, "Warnings:", r.Warnings)
+	groups := map[string]bool{}
+	for _, k := range r.Kinds {
+		groups[k.Group] = true
+	}
+	fmt.Fprintf(w, "%s in %s, in both scopes; %s settled, %s collapsed, %s.\n",
+		count(len(r.Kinds), "kind", "kinds"), count(len(groups), "group", "groups"), count(len(r.Clashes), "clash", "clashes"),
+		count(len(r.Collapsed), "subtree", "subtrees"), count(len(r.Warnings), "warning", "warnings"))
+	fmt.Fprintf(w, "%s: %s written, %d removed, %d unchanged.\n", repo, count(len(r.Written), "file", "files"), len(r.Removed), r.Unchanged)
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}
+
+func printRungs(w io.Writer, kinds []generator.Kind) {
+	types := map[string][]string{}
+	for _, k := range kinds {
+		heading, name := rung(k), k.TerraformType
+		if len(k.LookupNeeds) > 0 {
+			name += " (if given " + strings.Join(k.LookupNeeds, " and ") + ")"
+		}
+		types[heading] = append(types[heading], name)
+	}
+	for _, heading := range slices.Sorted(maps.Keys(types)) {
+		fmt.Fprintf(w, "%s (%d):\n", heading, len(types[heading]))
+		printWrapped(w, slices.Sorted(slices.Values(types[heading])))
+		fmt.Fprintln(w)
+	}
+}
+
+func rung(k generator.Kind) string {
+	switch k.Rung {
+	case 0:
+		return "Data sources, which create nothing"
+	case 2:
+		return "Recovery rung 2, an interrupted create is looked for by " + k.LookedForBy
+	case 3:
+		return "Recovery rung 3, an interrupted create is made again"
+	default:
+		return "Recovery rung 4, an interrupted create waits for a person unless a lookup is configured"
+	}
+}
+
+func printWrapped(w io.Writer, items []string) {
+	const width = 100
+	line := "  " + items[0]
+	for _, item := range items[1:] {
+		if len(line)+len(item) > width {
+			fmt.Fprintln(w, line+",")
+			line = "  " + item
+		} else {
+			line += ", " + item
+		}
+	}
+	fmt.Fprintln(w, line)
+}
+
+// printCollapsed has a line for each kind, since one can have hundreds of such subtrees.
+func printCollapsed(w io.Writer, notes []generator.Note) {
+	const shown = 3
+	paths := map[string][]string{}
+	for _, n := range notes {
+		paths[n.Subject] = append(paths[n.Subject], n.Path)
+	}
+	var lines []generator.Note
+	for _, subject := range slices.Sorted(maps.Keys(paths)) {
+		text := strings.Join(paths[subject][:min(shown, len(paths[subject]))], ", ")
+		if more := len(paths[subject]) - shown; more > 0 {
+			text += fmt.Sprintf(" and %d more, which its reference page lists", more)
+		}
+		lines = append(lines, generator.Note{Subject: subject, Text: text})
+	}
+	printNotes(w, "Subtrees collapsed into free-form objects, to keep a CRD under 1 MB:", lines)
+}
+
+func printNotes(w io.Writer, heading string, notes []generator.Note) {
+	if len(notes) == 0 {
+		return
+	}
+	fmt.Fprintln(w, heading)
+	for _, n := range notes {
+		fmt.Fprintln(w, " ", n)
+	}
+	fmt.Fprintln(w)
+}

@@ -1,0 +1,151 @@
+package generator
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/planewright/planewright/generator/internal/emit/crd"
+	"github.com/planewright/planewright/generator/internal/emit/example"
+	"github.com/planewright/planewright/generator/internal/emit/gocode"
+	"github.com/planewright/planewright/generator/internal/emit/reference"
+	"github.com/planewright/planewright/generator/internal/emit/scaffold"
+	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// This file has the jobs of a run: which emitter makes which file.
+
+func (w *writer) kind(k *builtKind) {
+	defer w.advance()
+	api, err := w.provider.Build(k.Kind)
+	if err != nil {
+		w.fail(err)
+		return
+	}
+	k.pin, k.notes, k.recovery = api.Pin, api.Notes, api.Recovery()
+	for _, o := range api.Objects {
+		w.object(api, o, api.Shared)
+	}
+	w.write(typesFile(api.Shared, k.FileStem()), func(dst []byte) ([]byte, error) { return gocode.SharedTypes(dst, api) })
+	w.write(referenceFile(k.Kind), func(dst []byte) ([]byte, error) { return reference.Write(dst, api), nil })
+	w.write(path.Join(gocode.GroupDir(k.Group), gocode.DefinitionFile(k.Kind)), func(dst []byte) ([]byte, error) {
+		stored, err := kinds.EncodeDefinition(api.Definition)
+		return append(append(dst, stored...), '\n'), err
+	})
+}
+
+// object writes a kind's files in one scope. api is nil for a ProviderConfig kind.
+func (w *writer) object(api *model.API, o *model.Object, shared model.Package) {
+	stem := strings.ToLower(o.Kind)
+	w.write(typesFile(o.Package, stem), func(dst []byte) ([]byte, error) { return gocode.Types(dst, o, shared) })
+	file, err := crdFile(o)
+	w.write(file, func(dst []byte) ([]byte, error) { return crd.Write(dst, o), err })
+	if o.Role != model.UsageRole {
+		w.write(exampleFile(o.Package, stem), func(dst []byte) ([]byte, error) { return example.Write(dst, api, o), nil })
+	}
+}
+
+func (w *writer) group(g *model.Group) {
+	byVersion := map[string][]string{}
+	for _, k := range g.Kinds {
+		byVersion[k.Version] = append(byVersion[k.Version], k.Name)
+	}
+	for _, version := range g.Versions() {
+		for _, tree := range model.Scopes {
+			p, names := w.provider.Package(tree, g, version), byVersion[version]
+			w.write(path.Join(p.Dir, registerFile), func(dst []byte) ([]byte, error) { return gocode.Register(dst, p, names) })
+			w.write(path.Join(p.Dir, methodsFile), func(dst []byte) ([]byte, error) { return gocode.ManagedMethods(dst, p, names) })
+		}
+	}
+	w.write(path.Join(gocode.GroupDir(g), groupFile), func(dst []byte) ([]byte, error) { return gocode.Group(dst, w.provider, g) })
+}
+
+// providerConfigs writes the ProviderConfig kinds, and the top of the table, which registers them.
+func (w *writer) providerConfigs() {
+	w.configs = w.provider.BuildConfigs(w.in.config.HandWrittenProviderConfigs)
+	var packages []model.Package
+	for _, tree := range model.Scopes {
+		var objects []*model.Object
+		var names []string
+		for _, o := range w.configs.Objects {
+			if o.Package.Tree == tree {
+				w.object(nil, o, model.Package{})
+				objects, names = append(objects, o), append(names, o.Kind)
+			}
+		}
+		if p := w.provider.ConfigPackage(tree); len(objects) > 0 {
+			w.write(path.Join(p.Dir, registerFile), func(dst []byte) ([]byte, error) { return gocode.Register(dst, p, names) })
+			w.write(path.Join(p.Dir, methodsFile), func(dst []byte) ([]byte, error) { return gocode.ConfigMethods(dst, objects) })
+			packages = append(packages, p)
+		}
+	}
+	w.write(path.Join(gocode.TableDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Table(dst, w.provider, packages) })
+	w.write(path.Join(gocode.TableDir, gocode.SettingsFile), func(dst []byte) ([]byte, error) {
+		stored, err := kinds.EncodeSettings(&kinds.Settings{
+			Config: w.in.schema.Config, Fields: w.configs.Fields, Meta: w.in.schema.Meta, MaxConcurrentCalls: w.in.config.MaxConcurrentCalls,
+		})
+		return append(append(dst, stored...), '\n'), err
+	})
+}
+
+// schemaCopy keeps the whole schema in the repo, so that it can be regenerated from itself.
+func (w *writer) schemaCopy() {
+	if w.in.schemaInRepo {
+		return
+	}
+	w.write(schemaFile, func(dst []byte) ([]byte, error) {
+		text := bytes.NewBuffer(dst)
+		err := schema.WriteJSON(text, w.in.schema)
+		return text.Bytes(), err
+	})
+}
+
+func (w *writer) scaffold() {
+	files, err := scaffold.Files(w.in.config)
+	if err != nil {
+		w.fail(err)
+		return
+	}
+	if files[scaffold.ModuleFile] = nil; !w.change.Has(scaffold.ModuleFile) {
+		files[scaffold.ModuleFile], err = scaffold.Module(w.in.config.Module, w.Runtime)
+		w.fail(err)
+	}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		w.fail(w.change.Create(file, files[file]))
+	}
+	if w.change.Has(scaffold.ConfigFile) && !w.repoHasConfig(files[scaffold.ConfigFile]) {
+		w.configWarning = "differs from the configuration of this run, so `make generate` will undo the difference; edit it to match"
+	}
+}
+
+// repoHasConfig reports whether the repo's own configuration comes to the given one.
+func (r *run) repoHasConfig(wanted []byte) bool {
+	c, err := RepoConfig(r.Out)
+	if err == nil {
+		c, err = r.in.withDefaults(c, r.Options)
+	}
+	if err != nil {
+		return false
+	}
+	got, err := scaffold.Config(c)
+	return err == nil && bytes.Equal(got, wanted)
+}
+
+func (r *run) writePins() error {
+	const comment = "What this provider has published. Planewright keeps it up to date; commit it."
+	current := make(map[string]json.RawMessage, len(r.kinds))
+	for _, k := range r.kinds {
+		current[k.Source()] = k.pin
+	}
+	text, err := r.in.pins.Encode(comment, r.configs.Pins, current)
+	if err != nil {
+		return fmt.Errorf("making %s: %w", pinsFile, err)
+	}
+	return r.change.Update(pinsFile, text)
+}

@@ -1,0 +1,87 @@
+package gocode
+
+import (
+	"path"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+const (
+	// TableDir is the package with the table of kinds. Each group has a package under it.
+	TableDir = "internal/kinds"
+	// SettingsFile is in TableDir, and holds the output of kinds.EncodeSettings.
+	SettingsFile = "zz_settings.json"
+)
+
+// GroupDir is the package with a group's part of the table.
+func GroupDir(g *model.Group) string { return path.Join(TableDir, g.Dir) }
+
+// DefinitionFile is in the kind's GroupDir, and holds the output of kinds.EncodeDefinition.
+func DefinitionFile(k *model.Kind) string { return "zz_" + k.FileStem() + ".json" }
+
+func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
+
+func addToScheme(f *jen.File, packages []model.Package) jen.Code {
+	functions := make([]jen.Code, len(packages))
+	for i, p := range packages {
+		f.ImportAlias(p.Path, string(p.Tree)+p.Version)
+		functions[i] = jen.Qual(p.Path, "AddToScheme")
+	}
+	return keyed("AddToScheme", jen.Index().Func().Params(jen.Op("*").Qual(runtimePath, "Scheme")).Error().Values(functions...))
+}
+
+// Group appends a group's part of the table. It stands alone, so that a program
+// can link some groups and not others.
+func Group(dst []byte, p *model.Provider, g *model.Group) ([]byte, error) {
+	f := newFile(path.Join(p.Module, GroupDir(g)), "group")
+	f.PackageComment("Package group describes the kinds of " + kinds.APIGroup(p.RootGroup, g.Name, false) + ", in both scopes.")
+	var packages []model.Package
+	for _, version := range g.Versions() {
+		for _, tree := range model.Scopes {
+			packages = append(packages, p.Package(tree, g, version))
+		}
+	}
+	entries := make([]jen.Code, len(g.Kinds))
+	for i, k := range g.Kinds {
+		entries[i] = jen.Values(keyed("Kind", jen.Lit(k.Name)), keyed("Version", jen.Lit(k.Version)), keyed("File", jen.Lit(DefinitionFile(k))))
+	}
+	f.Comment("//go:embed zz_*.json")
+	f.Var().Id("files").Qual("embed", "FS")
+	f.Comment("Group returns the group's part of the table of kinds.")
+	f.Func().Id("Group").Params().Qual(kindsPath, "Group").Block(jen.Return(jen.Qual(kindsPath, "Group").Add(onePerLine("{", "}",
+		keyed("Name", jen.Lit(g.Name)),
+		addToScheme(f, packages),
+		keyed("Files", jen.Id("files")),
+		keyed("Kinds", jen.Index().Qual(kindsPath, "Entry").Add(onePerLine("{", "}", entries...))),
+	))))
+	return render(dst, f)
+}
+
+// Table appends the table of kinds. configs are the packages of the generated ProviderConfig kinds.
+func Table(dst []byte, p *model.Provider, configs []model.Package) ([]byte, error) {
+	f := newFile(path.Join(p.Module, TableDir), "kinds")
+	f.PackageComment("Package kinds holds the table from which the runtime serves every kind.")
+	groups := make([]jen.Code, len(p.Groups))
+	for i, g := range p.Groups {
+		importPath := path.Join(p.Module, GroupDir(g))
+		f.ImportAlias(importPath, "group_"+strings.ReplaceAll(g.Dir, "-", "_"))
+		groups[i] = jen.Qual(importPath, "Group").Call()
+	}
+	f.Anon("embed")
+	f.Comment("//go:embed " + SettingsFile)
+	f.Var().Id("settings").String()
+	f.Comment("Table returns the provider's kinds.")
+	f.Func().Id("Table").Params().Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}",
+		keyed("Format", jen.Lit(kinds.Format)),
+		keyed("Name", jen.Lit(p.Name)),
+		keyed("RootGroup", jen.Lit(p.RootGroup)),
+		keyed("Settings", jen.Id("settings")),
+		addToScheme(f, configs),
+		keyed("Groups", jen.Index().Qual(kindsPath, "Group").Add(onePerLine("{", "}", groups...))),
+	))))
+	return render(dst, f)
+}

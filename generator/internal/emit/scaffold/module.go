@@ -1,0 +1,80 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+
+	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
+)
+
+const (
+	// Planewright is the module that a provider requires.
+	Planewright = "github.com/planewright/planewright"
+	goVersion   = "1.26.8"
+	// unreleased is the version by which a checkout is required.
+	unreleased = "v0.0.0"
+)
+
+// Version returns the release of Planewright in this program. It is empty if the
+// program was built from a checkout.
+func Version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	for _, m := range append([]*debug.Module{&info.Main}, info.Deps...) {
+		// Only a module that was downloaded has a checksum.
+		if m.Path == Planewright && m.Replace == nil && m.Sum != "" {
+			return m.Version
+		}
+	}
+	return ""
+}
+
+// Module returns the go.mod of a new repo. requirement is a version of Planewright
+// or the folder of a checkout; the default is the one in this program.
+func Module(path, requirement string) ([]byte, error) {
+	version, checkout, err := locate(requirement)
+	if err != nil {
+		return nil, err
+	}
+	var file modfile.File
+	err = errors.Join(file.AddModuleStmt(path), file.AddGoStmt(goVersion), file.AddRequire(Planewright, version))
+	if checkout != "" {
+		err = errors.Join(err, file.AddReplace(Planewright, "", checkout, ""))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("making %s: %w", ModuleFile, err)
+	}
+	return file.Format()
+}
+
+func locate(requirement string) (version, checkout string, err error) {
+	if requirement != "" {
+		if module.CanonicalVersion(requirement) == requirement && module.Check(Planewright, requirement) == nil {
+			return requirement, "", nil
+		}
+		if checkout, err = filepath.Abs(requirement); err != nil || !isCheckout(checkout) {
+			return "", "", fmt.Errorf("--runtime %s is neither a version such as v0.1.0 nor a checkout of Planewright", requirement)
+		}
+		return unreleased, checkout, nil
+	}
+	if version := Version(); version != "" {
+		return version, "", nil
+	}
+	_, thisFile, _, _ := runtime.Caller(0)
+	if checkout = filepath.Join(thisFile, "../../../../.."); !filepath.IsAbs(checkout) || !isCheckout(checkout) {
+		return "", "", errors.New("the checkout that this generator was built from is not here; name a checkout or a version with --runtime")
+	}
+	return unreleased, checkout, nil
+}
+
+func isCheckout(dir string) bool {
+	text, err := os.ReadFile(filepath.Join(dir, ModuleFile))
+	return err == nil && modfile.ModulePath(text) == Planewright
+}

@@ -1,0 +1,75 @@
+package generator
+
+import (
+	"slices"
+
+	"github.com/planewright/planewright/generator/internal/emit/scaffold"
+	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/generator/internal/output"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+// Report says what a run made.
+type Report struct {
+	// Kinds are sorted by group and name. Each is in both scopes.
+	Kinds []Kind
+	// Clashes are the names that had to differ from the natural one, and Collapsed
+	// the objects that are free-form.
+	Clashes, Collapsed, Warnings []Note
+	// Written and Removed are the files that the run changed, or would have with
+	// Options.Check. They are sorted, and relative to the repo.
+	Written, Removed []string
+	Unchanged        int
+}
+
+// Kind is a managed resource or a data source.
+type Kind struct {
+	TerraformType string
+	DataSource    bool
+	// Group is the API group of the cluster scope.
+	Group, Version, Kind, Plural string
+	// Rung is the kind's place on the recovery ladder, for a create that was
+	// interrupted and left no state. At 2 the object is looked for, at 3 it is created
+	// again, and at 4 a person must decide. A data source has 0.
+	Rung int
+	// LookedForBy says how a kind on rung 2 is found. That takes the optional
+	// arguments in LookupNeeds; a manifest without them is on rung 4.
+	LookedForBy string
+	LookupNeeds []string
+}
+
+// Note is something that the author should know.
+type Note struct {
+	// Subject is a Terraform type, with "data." in front for a data source, or else
+	// "provider" or a file. Path is that of a field, in Terraform's names, or empty.
+	Subject, Path string
+	Text          string
+}
+
+func (n Note) String() string {
+	if n.Path == "" {
+		return n.Subject + ": " + n.Text
+	}
+	return n.Subject + ": " + n.Path + ": " + n.Text
+}
+
+func (r *run) report(files output.Result) *Report {
+	report := &Report{Written: files.Written, Removed: files.Removed, Unchanged: files.Unchanged}
+	notes := slices.Concat(r.provider.Notes, r.configs.Notes)
+	for _, k := range r.kinds {
+		notes = append(notes, k.notes...)
+		report.Kinds = append(report.Kinds, Kind{
+			TerraformType: k.Rule.Type, DataSource: k.Rule.DataSource,
+			Group: kinds.APIGroup(r.provider.RootGroup, k.Group.Name, false), Version: k.Version, Kind: k.Name, Plural: k.Plural,
+			Rung: int(k.recovery.Rung), LookedForBy: k.recovery.By, LookupNeeds: k.recovery.Given,
+		})
+	}
+	if r.configWarning != "" {
+		notes = append(notes, model.Note{Topic: model.Warning, Resource: scaffold.ConfigFile, Text: r.configWarning})
+	}
+	lists := map[model.Topic]*[]Note{model.Clash: &report.Clashes, model.Collapsed: &report.Collapsed, model.Warning: &report.Warnings}
+	for _, n := range notes {
+		*lists[n.Topic] = append(*lists[n.Topic], Note{n.Resource, n.Path, n.Text})
+	}
+	return report
+}
