@@ -1,0 +1,91 @@
+// Package background accounts for the operations that outlive a reconcile, and
+// lets them finish when the process ends.
+package background
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Runner bounds how many operations run at once, and drains them.
+type Runner struct {
+	limit     int
+	timeout   time.Duration
+	interrupt func(context.Context)
+
+	mu          sync.Mutex
+	running     int
+	draining    bool
+	interrupted bool
+	idle        chan struct{}
+
+	drain sync.Once
+}
+
+// NewRunner returns a runner of at most limit operations, whose drain takes at
+// most timeout. interrupt asks the operations that are still running to stop.
+func NewRunner(limit int, timeout time.Duration, interrupt func(context.Context)) *Runner {
+	return &Runner{limit: limit, timeout: timeout, interrupt: interrupt, idle: make(chan struct{})}
+}
+
+// Reserve takes the place of one operation, and returns the function that frees
+// it. It returns nil when all places are taken or the runner is draining.
+//
+// A caller reserves before it announces an operation anywhere, so that a drain
+// never falls between the announcement and the start.
+func (r *Runner) Reserve() (release func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.draining || r.running >= r.limit {
+		return nil
+	}
+	r.running++
+	return sync.OnceFunc(func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if r.running--; r.running == 0 && r.draining {
+			close(r.idle)
+		}
+	})
+}
+
+// Interrupted reports whether operations were asked to stop, so that an error
+// from one says nothing about what it did.
+func (r *Runner) Interrupted() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.interrupted
+}
+
+// Drain lets nothing new start and waits for what runs. With a fifth of the time
+// left it interrupts them, so that they can still record what they have. It
+// returns how many did not end. Later calls wait for the first.
+func (r *Runner) Drain() (abandoned int) {
+	r.drain.Do(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), r.timeout)
+		defer cancel()
+		r.mu.Lock()
+		if r.draining = true; r.running == 0 {
+			close(r.idle)
+		}
+		r.mu.Unlock()
+
+		select {
+		case <-r.idle:
+			return
+		case <-time.After(r.timeout - r.timeout/5):
+		}
+		r.mu.Lock()
+		r.interrupted = true
+		r.mu.Unlock()
+		go r.interrupt(ctx)
+		select {
+		case <-r.idle:
+		case <-ctx.Done():
+		}
+	})
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.running
+}

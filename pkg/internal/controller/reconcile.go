@@ -1,0 +1,89 @@
+package controller
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+const (
+	// soon is the wait before a pass that has work to do at once.
+	soon       = 50 * time.Millisecond
+	maxBackoff = time.Minute
+)
+
+// controller reconciles one kind in one scope.
+type controller struct {
+	*Runtime
+	kind       schema.GroupVersionKind
+	def        *kinds.Definition
+	client     *kube.Client
+	usage      providerconfig.Usage
+	crossplane *managed.Reconciler
+	wake       func(client.ObjectKey)
+
+	memories sync.Map // of *memory, by client.ObjectKey
+}
+
+type passKey struct{}
+
+func passOf(ctx context.Context) *pass {
+	return ctx.Value(passKey{}).(*pass) //nolint:forcetypeassert // Reconcile puts it there.
+}
+
+// Reconcile runs one pass through Crossplane's reconciler.
+func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	p := &pass{controller: c, key: request.NamespacedName}
+	p.visit.BeforeStatus = p.setConditions
+	// A shutdown must not fall between announcing a create and starting it.
+	ctx = kube.WithVisit(context.WithValue(context.WithoutCancel(ctx), passKey{}, p), &p.visit)
+	result, err := c.crossplane.Reconcile(ctx, request)
+	if p.visit.Stored == nil && err == nil {
+		c.forget(p.key)
+	}
+	if err != nil || !p.observed {
+		return result, err
+	}
+	if p.reported && p.showed && !result.Requeue { //nolint:staticcheck // Crossplane's reconciler still uses Requeue.
+		p.memory.shownIn = p.visit.Stored.GetResourceVersion()
+	}
+	return p.nextPass(result), nil
+}
+
+// nextPass brings the next pass forward when this one waits or has a problem.
+func (p *pass) nextPass(result reconcile.Result) reconcile.Result {
+	after := p.wakeAfter
+	if p.problem == nil {
+		p.memory.problems = 0
+	} else if after == 0 {
+		p.memory.problems++
+		after = backoff(p.memory.problems, min(maxBackoff, p.Options.PollInterval))
+	}
+	if after == 0 || !p.reported || (result.RequeueAfter > 0 && result.RequeueAfter < after) {
+		return result
+	}
+	return reconcile.Result{RequeueAfter: after}
+}
+
+// backoff is one second after the first failure, and doubles up to a limit.
+func backoff(failures int, limit time.Duration) time.Duration {
+	return min(time.Second<<min(failures-1, 20), limit)
+}
+
+// forget drops what is known of a resource that is gone. An operation that still
+// runs, because someone removed the finalizer, wakes the controller when it ends.
+func (c *controller) forget(key client.ObjectKey) {
+	c.watchers.Watch(c.target(key), nil, nil)
+	if m, known := c.memories.Load(key); known && !m.(*memory).busy() { //nolint:forcetypeassert // The map holds nothing else.
+		c.memories.Delete(key)
+	}
+}

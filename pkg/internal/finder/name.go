@@ -1,0 +1,199 @@
+// Package finder relates a resource's arguments, its external name and its
+// remote object: what the object is called, how to import it, and how to look
+// for it before anything has reported its ID.
+package finder
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// nameMarker stands for the external name while a template is read backwards.
+const nameMarker = "\x00name\x00"
+
+// Finder finds the objects of one kind under one provider configuration.
+type Finder struct {
+	Kind     *kinds.Definition
+	Resource lifecycle.Resource
+	// Provider and Settings are the provider's schema and its effective configuration.
+	Provider *kinds.Settings
+	Settings cty.Value
+}
+
+func (f Finder) naming() config.ExternalName {
+	if f.Kind.Behaviour.ExternalName == nil {
+		return config.ExternalName{}
+	}
+	return *f.Kind.Behaviour.ExternalName
+}
+
+// NameArgument is the argument that the author made the external name, if any.
+func (f Finder) NameArgument() string { return f.naming().Argument }
+
+// ExternalName returns what an object is called: as the author configured, else
+// its id, else its identity. It is empty if there is none that is not secret.
+func (f Finder) ExternalName(st lifecycle.State) string {
+	name := cmp.Or(f.configuredName(st.Value), f.public(st.Value, "id"), f.identityName(st.Identity))
+	for _, secret := range codec.SecretsIn(f.Kind.Fields, st.Value) {
+		if name == secret {
+			return ""
+		}
+	}
+	if codec.SecretsIn(f.Kind.Fields, st.Value).Within(name) {
+		return ""
+	}
+	return name
+}
+
+// public returns a top-level field as text, unless it is secret.
+func (f Finder) public(object cty.Value, name string) string {
+	if field := f.Kind.Fields.Named(name); field == nil || field.Secret {
+		return ""
+	}
+	return values.Text(object, name)
+}
+
+func (f Finder) configuredName(state cty.Value) string {
+	naming := f.naming()
+	if naming.Argument != "" {
+		return f.public(state, naming.Argument)
+	}
+	if naming.Template == "" {
+		return ""
+	}
+	id, err := f.render(naming.Template, state, nameMarker, "")
+	before, after, hasName := strings.Cut(id, nameMarker)
+	if err != nil || !hasName {
+		return id
+	}
+	name, startsRight := strings.CutPrefix(f.public(state, "id"), before)
+	name, endsRight := strings.CutSuffix(name, after)
+	if !startsRight || !endsRight {
+		return ""
+	}
+	return name
+}
+
+// identityName is the value of an identity's only required attribute, or else its JSON.
+func (f Finder) identityName(identity cty.Value) string {
+	if f.Kind.Schema.Identity == nil || !values.Present(identity) {
+		return ""
+	}
+	if required := f.requiredIdentity(); len(required) == 1 {
+		return values.Text(identity, required[0].Name)
+	}
+	name, _ := json.Marshal(codec.Encoder{View: kinds.AtProvider}.Encode(kinds.Verbatim(f.Kind.Schema.Identity.Body), identity)) //nolint:errchkjson // Encode returns only what JSON can hold.
+	return string(name)
+}
+
+func (f Finder) requiredIdentity() []*schema.Field {
+	var required []*schema.Field
+	if identity := f.Kind.Schema.Identity; identity != nil {
+		for _, field := range identity.Body.Fields {
+			if field.Required {
+				required = append(required, field)
+			}
+		}
+	}
+	return required
+}
+
+// target returns what to import an external name by.
+func (f Finder) target(name string, arguments cty.Value) (lifecycle.Target, error) {
+	if text := f.naming().Template; text != "" {
+		if !strings.Contains(text, "external_name") {
+			return lifecycle.Target{ID: name}, nil
+		}
+		id, err := f.render(text, arguments, name, "")
+		return lifecycle.Target{ID: id}, err
+	}
+	if identity := f.Kind.Schema.Identity; identity != nil && f.Kind.Fields.Named("id") == nil {
+		raw, err := codec.Parse([]byte(name))
+		if required := f.requiredIdentity(); len(required) == 1 {
+			raw, err = map[string]any{required[0].Name: name}, nil
+		}
+		if err == nil {
+			if v, err := codec.DecodeVerbatim(&schema.Field{Shape: identity.Body}, "", raw); err == nil {
+				return lifecycle.Target{Identity: v}, nil
+			}
+		}
+	}
+	return lifecycle.Target{ID: name}, nil
+}
+
+// plannedName returns the external name that the author's configuration derives
+// from the arguments, or nothing where the server assigns it.
+func (f Finder) plannedName(arguments cty.Value) string {
+	naming := f.naming()
+	if naming.Argument != "" || naming.Template == "" {
+		return f.public(arguments, cmp.Or(naming.Argument, "id"))
+	}
+	if id, err := f.render(naming.Template, arguments, nameMarker, ""); err == nil && !strings.Contains(id, nameMarker) {
+		return id
+	}
+	return ""
+}
+
+// plannedIdentity returns the identity that follows from the arguments, or a null.
+func (f Finder) plannedIdentity(arguments cty.Value) cty.Value {
+	if len(f.requiredIdentity()) == 0 {
+		return cty.NilVal
+	}
+	members := map[string]cty.Value{}
+	for _, field := range f.Kind.Schema.Identity.Body.Fields {
+		members[field.Name] = cty.NullVal(field.Type())
+		if f.public(arguments, field.Name) != "" && arguments.GetAttr(field.Name).Type() == field.Type() {
+			members[field.Name] = arguments.GetAttr(field.Name)
+		} else if field.Required {
+			return cty.NilVal
+		}
+	}
+	return cty.ObjectVal(members)
+}
+
+// WouldBeCalled reports whether an object created with the arguments would get the external name.
+func (f Finder) WouldBeCalled(name string, arguments cty.Value) bool {
+	return name == cmp.Or(f.plannedName(arguments), f.identityName(f.plannedIdentity(arguments)))
+}
+
+// render fills a template. Secret and unset values are left out of its data, so
+// using one is an error and not a wrong name.
+func (f Finder) render(text string, arguments cty.Value, name, owner string) (string, error) {
+	parsed, err := template.New("").Option("missingkey=error").Parse(text)
+	if err != nil {
+		return "", fmt.Errorf("parsing a template: %w", err)
+	}
+	var out strings.Builder
+	err = parsed.Execute(&out, map[string]any{
+		"external_name": name,
+		"owner":         owner,
+		"parameters":    templateData(f.Kind.Fields, arguments),
+		"setup":         map[string]any{"configuration": templateData(f.Provider.Fields, f.Settings)},
+	})
+	if err != nil {
+		return "", fmt.Errorf("filling the template %q: %w", text, err)
+	}
+	return out.String(), nil
+}
+
+func templateData(fields kinds.Fields, object cty.Value) map[string]any {
+	data := map[string]any{}
+	for _, f := range fields {
+		if v := values.Attr(object, f.Schema.Name); values.Present(v) && !f.Secret && !codec.HoldsSecret(f.Fields) {
+			data[f.Schema.Name] = codec.Plain(v)
+		}
+	}
+	return data
+}

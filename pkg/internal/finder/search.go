@@ -1,0 +1,246 @@
+package finder
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/plugin"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+const defaultOwnerTagKey = "planewright-owner"
+
+// ErrInconclusive means that the provider has no clean way to say whether the
+// object exists, so asking again will not help.
+var ErrInconclusive = errors.New("the provider cannot say whether the object exists")
+
+// saysNotFound matches the errors of providers that fail where they should report absence.
+var saysNotFound = regexp.MustCompile(`(?i)not ?found|no ?such|does not exist|(could not|couldn't|cannot) find|\b404\b`)
+
+// Search is a way to look for the object that a create would make.
+type Search struct {
+	// Key is the same for all searches that would find the same object.
+	Key string
+	// ByName is set when the cloud allows one such object only, so that creating
+	// again cannot make a second.
+	ByName bool
+	// ByOwner is set when only our own create can have made what the search finds.
+	ByOwner bool
+
+	finder    Finder
+	arguments cty.Value
+	target    lifecycle.Target
+	query     cty.Value
+	owner     string
+}
+
+func (f Finder) lookup() config.Lookup {
+	if f.Kind.Behaviour.Lookup == nil {
+		return config.Lookup{}
+	}
+	lookup := *f.Kind.Behaviour.Lookup
+	lookup.Result, lookup.OwnerTagKey = cmp.Or(lookup.Result, "id"), cmp.Or(lookup.OwnerTagKey, defaultOwnerTagKey)
+	return lookup
+}
+
+// Adopts reports whether the author opted in to adopting what a search finds.
+func (f Finder) Adopts() bool { return f.lookup().Adopt }
+
+// Tagged returns the arguments with the ownership tag, if the kind has one.
+func (f Finder) Tagged(arguments cty.Value, owner string) cty.Value {
+	lookup := f.lookup()
+	if lookup.OwnerTag == "" {
+		return arguments
+	}
+	tags := values.Entries(arguments.GetAttr(lookup.OwnerTag))
+	tags[lookup.OwnerTagKey] = cty.StringVal(owner)
+	return values.WithAttr(arguments, lookup.OwnerTag, cty.MapVal(tags))
+}
+
+// OwnerTag returns the path of the ownership tag, which updates leave alone.
+func (f Finder) OwnerTag() []merge.Pattern {
+	lookup := f.lookup()
+	if lookup.OwnerTag == "" {
+		return nil
+	}
+	return []merge.Pattern{{{Name: lookup.OwnerTag}, {Key: &lookup.OwnerTagKey}}}
+}
+
+// Search returns the way to look for an object with the given arguments and
+// ownership tag, or nil if there is none.
+func (f Finder) Search(arguments cty.Value, owner string) (*Search, error) {
+	s := &Search{finder: f, arguments: arguments, owner: owner}
+	lookup, name, identity := f.lookup(), f.plannedName(arguments), f.plannedIdentity(arguments)
+	var distinguishing []any
+	var err error
+	switch {
+	case f.StateOnly():
+		return nil, nil
+	case f.Kind.LookupSchema != nil:
+		if s.query, err = s.buildQuery(lookup); err != nil {
+			return nil, fmt.Errorf("preparing the lookup: %w", err)
+		}
+		s.ByOwner, distinguishing = lookup.OwnerTag != "", []any{codec.Plain(s.query)}
+		for _, argument := range lookup.Match {
+			distinguishing = append(distinguishing, codec.Plain(arguments.GetAttr(argument)))
+		}
+	case !identity.IsNull():
+		s.ByName, s.target = true, lifecycle.Target{Identity: identity}
+		// An optional part, such as the region, may be given by one resource and implied by another.
+		for _, field := range f.requiredIdentity() {
+			distinguishing = append(distinguishing, codec.Plain(identity.GetAttr(field.Name)))
+		}
+	case name != "":
+		if s.target, err = f.target(name, arguments); err != nil {
+			return nil, err
+		}
+		s.ByName, distinguishing = true, []any{s.target.ID, codec.Plain(s.target.Identity)}
+	default:
+		return nil, nil
+	}
+	text, err := json.Marshal(append(distinguishing, f.Kind.TerraformType))
+	s.Key = fmt.Sprintf("%.16x", sha256.Sum256(text))
+	return s, err
+}
+
+// Same reports whether two searches look in exactly the same place.
+func (s *Search) Same(other *Search) bool {
+	if s == nil || other == nil || s.Key != other.Key {
+		return false
+	}
+	return s.target.Identity.IsNull() || (!other.target.Identity.IsNull() && s.target.Identity.RawEquals(other.target.Identity))
+}
+
+func (s *Search) buildQuery(lookup config.Lookup) (cty.Value, error) {
+	query := map[string]any{}
+	for name, text := range lookup.Arguments {
+		parsed, err := codec.Parse(text)
+		if err == nil {
+			query[name], err = s.fill(parsed)
+		}
+		if err != nil {
+			return cty.NilVal, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return codec.DecodeVerbatim(&schema.Field{Shape: s.finder.Kind.LookupSchema}, "arguments", query)
+}
+
+// fill renders the strings in parsed JSON, so that a value can never change the structure.
+func (s *Search) fill(raw any) (filled any, err error) {
+	switch raw := raw.(type) {
+	case string:
+		return s.finder.render(raw, s.arguments, "", s.owner)
+	case []any:
+		for i := 0; i < len(raw) && err == nil; i++ {
+			raw[i], err = s.fill(raw[i])
+		}
+	case map[string]any:
+		for key := range raw {
+			if raw[key], err = s.fill(raw[key]); err != nil {
+				break
+			}
+		}
+	}
+	return raw, err
+}
+
+// Look returns the object, or an absent state if there is cleanly none.
+func (s *Search) Look(ctx context.Context) (lifecycle.State, error) {
+	if s.ByName {
+		return s.lookByName(ctx)
+	}
+	targets, err := s.candidates(ctx)
+	if err != nil {
+		return lifecycle.State{}, fmt.Errorf("looking the object up: %w", err)
+	}
+	var matches []lifecycle.State
+	for _, target := range targets {
+		candidate, err := s.finder.Resource.Import(ctx, target)
+		if err != nil {
+			return lifecycle.State{}, fmt.Errorf("reading a candidate of the lookup: %w", err)
+		}
+		if candidate.Exists() && s.matches(candidate.Value) {
+			matches = append(matches, candidate)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return lifecycle.State{}, nil
+	case 1:
+		return matches[0], nil
+	default:
+		return lifecycle.State{}, fmt.Errorf("the lookup finds %d objects, among them %q and %q: set the external name to one of them",
+			len(matches), s.finder.ExternalName(matches[0]), s.finder.ExternalName(matches[1]))
+	}
+}
+
+// ForAnyOwner returns the search without regard to the ownership tag.
+func (s *Search) ForAnyOwner() *Search {
+	anyOwner := *s
+	anyOwner.ByOwner = false
+	return &anyOwner
+}
+
+func (s *Search) lookByName(ctx context.Context) (lifecycle.State, error) {
+	found, err := s.finder.Resource.Import(ctx, s.target)
+	if errors.Is(err, lifecycle.ErrNotImportable) && s.target.ID != "" {
+		found, err = s.finder.read(ctx, s.target, s.arguments)
+	}
+	var answer plugin.Diagnostics
+	if importRefused(err) || (errors.As(err, &answer) && saysNotFound.MatchString(answer.Error())) {
+		return found, fmt.Errorf("%w: %w", ErrInconclusive, err)
+	}
+	return found, err
+}
+
+func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
+	f, lookup := s.finder, s.finder.lookup()
+	if lookup.List {
+		return f.Resource.List(ctx, f.Kind.LookupSchema, s.query)
+	}
+	source := f.Resource
+	source.Type, source.Schema = lookup.DataSource, &schema.Resource{Body: f.Kind.LookupSchema}
+	result, err := source.ReadData(ctx, s.query)
+	var answer plugin.Diagnostics
+	if errors.As(err, &answer) && lookup.NotFound != "" {
+		if none, _ := regexp.MatchString(lookup.NotFound, answer.Error()); none {
+			return nil, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	var targets []lifecycle.Target
+	for _, id := range codec.Leaves(result.GetAttr(lookup.Result)) {
+		if id != "" {
+			targets = append(targets, lifecycle.Target{ID: id})
+		}
+	}
+	return targets, nil
+}
+
+func (s *Search) matches(candidate cty.Value) bool {
+	lookup := s.finder.lookup()
+	if s.ByOwner {
+		// The tag settles it: a create that failed halfway may not have set the rest.
+		tag := values.Entries(candidate.GetAttr(lookup.OwnerTag))[lookup.OwnerTagKey]
+		return values.Present(tag) && tag.AsString() == s.owner
+	}
+	return !slices.ContainsFunc(lookup.Match, func(name string) bool {
+		wanted := s.arguments.GetAttr(name)
+		return !wanted.IsNull() && !wanted.RawEquals(candidate.GetAttr(name))
+	})
+}

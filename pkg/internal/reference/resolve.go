@@ -1,0 +1,210 @@
+// Package reference resolves Ref, Refs and Selector fields by kind, at run time.
+//
+// A resolved value is never written into the spec. It is read again on every
+// pass, so a reference follows a target that was replaced, and applying the same
+// manifest again undoes nothing. Only a selector's choice is kept, in an annotation.
+package reference
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+// selectedAnnotation holds the names that each selector chose, as JSON.
+const selectedAnnotation = "planewright.io/selected"
+
+// errNoValue marks a target that is missing or has no value yet, which an optional reference tolerates.
+var errNoValue = errors.New("waiting for")
+
+// Resolver resolves the references of one object in one pass.
+type Resolver struct {
+	Client    client.Client
+	RootGroup string
+	From      resource.Managed
+	// NeedReady accepts only targets that are Ready. A create must wait for that;
+	// an object that exists need not.
+	NeedReady bool
+
+	// Read lists, after resolving, the targets that were read.
+	Read     []Target
+	selected map[string][]string
+}
+
+// Resolve returns the values that a reference stands for.
+func (r *Resolver) Resolve(ctx context.Context, ref codec.Reference) ([]any, error) {
+	kind := schema.GroupVersionKind{
+		Group:   kinds.APIGroup(r.RootGroup, ref.Target.Group, r.From.GetNamespace() != ""),
+		Version: ref.Target.Version, Kind: ref.Target.Kind,
+	}
+	if ref.Selector != nil {
+		found, err := r.selectValues(ctx, kind, ref)
+		if errors.Is(err, errNoValue) && ref.Selector.Policy.IsResolutionPolicyOptional() {
+			return nil, nil
+		}
+		return found, err
+	}
+	var found []any
+	for _, name := range ref.Names {
+		target, err := r.get(ctx, kind, client.ObjectKey{Namespace: r.namespace(name.Namespace), Name: name.Name})
+		var value any
+		if err == nil {
+			value, err = r.value(target, kind, ref.Target.Path)
+		}
+		if err == nil {
+			found = append(found, value)
+		} else if !errors.Is(err, errNoValue) || !name.Policy.IsResolutionPolicyOptional() {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+func (r *Resolver) namespace(given string) string {
+	if r.From.GetNamespace() == "" {
+		return ""
+	}
+	return cmp.Or(given, r.From.GetNamespace())
+}
+
+func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (resource.Managed, error) {
+	r.Read = append(r.Read, Target{kind.GroupKind(), key})
+	object, _ := r.Client.Scheme().New(kind)
+	target, ok := object.(resource.Managed)
+	if !ok {
+		return nil, fmt.Errorf("this provider has no kind %s", kind.GroupKind())
+	}
+	switch err := r.Client.Get(ctx, key, target); {
+	case kerrors.IsNotFound(err):
+		return nil, fmt.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
+	case err != nil:
+		return nil, fmt.Errorf("reading %s %q: %w", kind.Kind, key.Name, err)
+	default:
+		return target, nil
+	}
+}
+
+func (r *Resolver) value(target resource.Managed, kind schema.GroupVersionKind, path string) (any, error) {
+	if r.NeedReady && target.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
+		return nil, fmt.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
+	}
+	if path == "" {
+		if name := meta.GetExternalName(target); name != "" {
+			return name, nil
+		}
+		return nil, fmt.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
+	}
+	observed, err := kube.AtProvider.Get(target)
+	if err != nil {
+		return nil, err
+	}
+	value, err := fieldpath.Pave(observed).GetValue(path)
+	if err != nil || value == nil || value == "" {
+		return nil, fmt.Errorf("%w %s %q to have status.atProvider.%s", errNoValue, kind.Kind, target.GetName(), path)
+	}
+	return value, nil
+}
+
+// selectValues keeps to an earlier choice for as long as all of it exists.
+func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]any, error) {
+	selector, err := json.Marshal(ref.Selector)
+	if err != nil {
+		return nil, err
+	}
+	// Inside a set a selector has no position, so its content identifies it.
+	key := fmt.Sprintf("%s-%.4x", ref.Target.Selector, sha256.Sum256(append(selector, kind.GroupKind().String()...)))
+	if r.selected == nil {
+		r.selected = map[string][]string{}
+	}
+	var earlier map[string][]string
+	_ = json.Unmarshal([]byte(r.From.GetAnnotations()[selectedAnnotation]), &earlier) // A damaged annotation means choosing again.
+	always := ref.Selector.Policy.IsResolvePolicyAlways()
+	var targets []resource.Managed
+	if !always && len(earlier[key]) > 0 {
+		r.selected[key] = earlier[key]
+		if targets, err = r.getAll(ctx, kind, r.namespace(ref.Selector.Namespace), earlier[key]); err != nil && !errors.Is(err, errNoValue) {
+			return nil, err
+		}
+	}
+	if len(targets) == 0 {
+		if targets, err = r.matching(ctx, kind, ref); err != nil {
+			return nil, err
+		}
+	}
+	found, names := make([]any, len(targets)), make([]string, len(targets))
+	for i, target := range targets {
+		if found[i], err = r.value(target, kind, ref.Target.Path); err != nil {
+			return nil, err
+		}
+		names[i] = target.GetName()
+	}
+	if !always {
+		r.selected[key] = names
+	}
+	return found, nil
+}
+
+func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, namespace string, names []string) ([]resource.Managed, error) {
+	targets := make([]resource.Managed, len(names))
+	for i, name := range names {
+		var err error
+		if targets[i], err = r.get(ctx, kind, client.ObjectKey{Namespace: namespace, Name: name}); err != nil {
+			return nil, err
+		}
+	}
+	return targets, nil
+}
+
+// matching returns the selector's matches by name: all of them for a list or set, else the first.
+func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]resource.Managed, error) {
+	namespace := r.namespace(ref.Selector.Namespace)
+	r.Read = append(r.Read, Target{Kind: kind.GroupKind(), Key: client.ObjectKey{Namespace: namespace}})
+	object, _ := r.Client.Scheme().New(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	list, ok := object.(resource.ManagedList)
+	if !ok {
+		return nil, fmt.Errorf("this provider has no kind %s", kind.GroupKind())
+	}
+	if err := r.Client.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels(ref.Selector.MatchLabels)); err != nil {
+		return nil, fmt.Errorf("listing %s: %w", kind.Kind, err)
+	}
+	targets := slices.DeleteFunc(list.GetItems(), func(target resource.Managed) bool {
+		foreign := ptr.Deref(ref.Selector.MatchControllerRef, false) && !meta.HaveSameController(r.From, target)
+		return foreign || meta.WasDeleted(target) || target.GetUID() == r.From.GetUID()
+	})
+	if len(targets) == 0 {
+		return nil, fmt.Errorf("%w a %s that matches the selector", errNoValue, kind.Kind)
+	}
+	slices.SortFunc(targets, func(a, b resource.Managed) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	if !ref.Many {
+		targets = targets[:1]
+	}
+	return targets, nil
+}
+
+// KeepChoices notes on the object what its selectors chose.
+func (r *Resolver) KeepChoices() {
+	if len(r.selected) == 0 {
+		meta.RemoveAnnotations(r.From, selectedAnnotation)
+		return
+	}
+	choices, _ := json.Marshal(r.selected) //nolint:errchkjson // Strings always marshal.
+	meta.AddAnnotations(r.From, map[string]string{selectedAnnotation: string(choices)})
+}

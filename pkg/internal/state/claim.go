@@ -1,0 +1,100 @@
+package state
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	coordinationv1 "k8s.io/api/coordination/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// ErrClaimed means that another managed resource is creating an object under the same key.
+var ErrClaimed = errors.New("another managed resource is creating an object of the same name")
+
+// A claim is a Lease, named after a lookup key and held in the name of a record.
+// It lasts from before the look that proves absence until the create's outcome is
+// known, so whatever turns up under the key meanwhile is not another resource's.
+func (s *Slot) claim(key string) *coordinationv1.Lease {
+	return &coordinationv1.Lease{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: s.store.Namespace, Name: "claim-" + key,
+			Annotations: map[string]string{resourceAnnotation: s.resource},
+		},
+		Spec: coordinationv1.LeaseSpec{HolderIdentity: &s.name, AcquireTime: new(metav1.NowMicro())},
+	}
+}
+
+// readClaim returns the claim of a key and the name of its holder, which is empty if there is none.
+func (s *Slot) readClaim(ctx context.Context, key string) (*coordinationv1.Lease, string, error) {
+	var lease coordinationv1.Lease
+	if err := s.store.Client.Get(ctx, client.ObjectKeyFromObject(s.claim(key)), &lease); client.IgnoreNotFound(err) != nil {
+		return nil, "", fmt.Errorf("reading a claim: %w", err)
+	}
+	return &lease, ptr.Deref(lease.Spec.HolderIdentity, ""), nil
+}
+
+// Claim takes a key, or fails with ErrClaimed. Another's claim is taken over
+// when it is older than patience and its record shows no create under that key.
+func (s *Slot) Claim(ctx context.Context, key string, patience time.Duration) error {
+	claim := s.claim(key)
+	err := s.store.Client.Create(ctx, claim)
+	if kerrors.IsAlreadyExists(err) {
+		err = s.takeOver(ctx, key, patience)
+	}
+	if err != nil && !errors.Is(err, ErrClaimed) {
+		return fmt.Errorf("claiming the name: %w", err)
+	}
+	return err
+}
+
+func (s *Slot) takeOver(ctx context.Context, key string, patience time.Duration) error {
+	held, holder, err := s.readClaim(ctx, key)
+	if err != nil {
+		return err
+	}
+	claim := s.claim(key)
+	if held.ResourceVersion == "" {
+		return s.store.Client.Create(ctx, claim)
+	}
+	if holder != s.name {
+		taken := fmt.Errorf("%w: %s", ErrClaimed, held.Annotations[resourceAnnotation])
+		if held.Spec.AcquireTime != nil && time.Since(held.Spec.AcquireTime.Time) < patience {
+			return taken
+		}
+		record, _, err := (&Slot{store: s.store, name: holder}).Load(ctx)
+		if err != nil && !errors.Is(err, ErrCorrupt) {
+			return err
+		}
+		if record != nil && record.Intent != nil && record.Claim == key {
+			return taken
+		}
+	}
+	claim.ResourceVersion = held.ResourceVersion
+	return s.store.Client.Update(ctx, claim)
+}
+
+// Holds reports whether the slot has the claim of a key.
+func (s *Slot) Holds(ctx context.Context, key string) (bool, error) {
+	_, holder, err := s.readClaim(ctx, key)
+	return holder == s.name, err
+}
+
+// Release gives up a key, if the slot has it.
+func (s *Slot) Release(ctx context.Context, key string) error {
+	if key == "" {
+		return nil
+	}
+	held, holder, err := s.readClaim(ctx, key)
+	if err != nil || holder != s.name {
+		return err
+	}
+	if err := s.store.Client.Delete(ctx, held, client.Preconditions{ResourceVersion: &held.ResourceVersion}); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("releasing a claim: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+// Package provider is the main function of a generated Crossplane provider.
+//
+//	func main() {
+//		provider.Main(provider.Options{Table: kinds.Table(), Plugin: upstream.Factory()})
+//	}
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/plugin"
+)
+
+// Options says what a provider is made of.
+type Options struct {
+	// Table is the generated table of kinds.
+	Table kinds.Table
+	// Plugin makes instances of a Terraform provider that is linked in. Without
+	// one, the flag --plugin must name its binary.
+	Plugin plugin.Factory
+	// ProviderConfigs is set by an author who writes the ProviderConfig kinds.
+	ProviderConfigs *ProviderConfigs
+}
+
+// ProviderConfigs are hand-written ProviderConfig kinds. They must be in the
+// provider's root groups, under the names that Crossplane knows.
+type ProviderConfigs struct {
+	AddToScheme []func(*runtime.Scheme) error
+	// Arguments returns the Terraform provider's arguments, under their Terraform
+	// names, and when they expire. With the zero time it is called again every few
+	// seconds while the resource is reconciled. For a namespaced config, reader
+	// reads that namespace only.
+	Arguments func(ctx context.Context, reader client.Reader, config resource.ProviderConfig, mg resource.Managed) (arguments map[string]any, expires time.Time, err error)
+}
+
+// Main runs the provider with the process's arguments until SIGTERM or SIGINT, and
+// exits: with 0 after a clean shutdown, 1 on failure and 2 on wrong usage.
+func Main(o Options) {
+	err := Run(ctrl.SetupSignalHandler(), o, os.Args[1:])
+	if err == nil {
+		os.Exit(0)
+	}
+	fmt.Fprintf(os.Stderr, "provider-%s: %v\n", o.Table.Name, err)
+	if errors.Is(err, errUsage) {
+		os.Exit(2)
+	}
+	os.Exit(1)
+}
+
+// Run runs the provider until ctx ends, and then lets its operations finish. It
+// registers metrics and a logger for the whole process, so it can be called once.
+func Run(ctx context.Context, o Options, args []string) error {
+	f, helped, err := parseFlags(o.Table.Name, args)
+	if err != nil || helped {
+		return err
+	}
+	if err := o.Table.CheckFormat(); err != nil {
+		return err
+	}
+	if o.Plugin, err = f.factory(o.Plugin); err != nil {
+		return err
+	}
+	p, err := newProcess(ctx, o, f)
+	if err != nil {
+		return err
+	}
+	return p.run(ctx)
+}
