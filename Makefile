@@ -17,7 +17,7 @@ test-faults: tools ## Interrupt at least 1,000 operations and print the table of
 
 demo: ## Generate, build and run a provider, and show a resource become Ready.
 	@hack/tools.sh cluster
-	go run ./hack/demo
+	go run ./hack/demo $(ARGS)
 
 generate: ## Regenerate everything that is checked in.
 	go generate ./...

@@ -3,7 +3,8 @@
 #
 #   hack/tools.sh [cluster|all]
 #
-# "cluster" is the API server and kubectl, which is all that the demo needs.
+# "cluster" is the API server and kubectl, which is all that the demo needs. Without
+# micromamba they come from setup-envtest, and ENVTEST_INDEX can name a mirror of its index.
 set -eu
 
 cluster="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16"
@@ -55,6 +56,6 @@ fi
 if [ ! -x "$tools/envtest/bin/kube-apiserver" ]; then
 	echo "Installing the API server with setup-envtest into .tools/envtest"
 	GOBIN=$tools/envtest go install "$setup_envtest"
-	assets=$("$tools/envtest/setup-envtest" use "$envtest_kubernetes" --bin-dir "$tools/envtest" --print path)
+	assets=$("$tools/envtest/setup-envtest" use "$envtest_kubernetes" --bin-dir "$tools/envtest" --print path ${ENVTEST_INDEX:+"--index=$ENVTEST_INDEX"})
 	ln -sfn "$assets" "$tools/envtest/bin"
 fi
