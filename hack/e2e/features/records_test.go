@@ -1,0 +1,177 @@
+package features
+
+import (
+	"context"
+	"encoding/json"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/hack/sandbox/cloud"
+	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/hack/testbed/harness"
+)
+
+// backup is what a backup tool keeps of some resources.
+type backup struct{ objects, records, connections []client.Object }
+
+// loseCluster takes a backup, and then removes all that is in it without the provider noticing.
+func (s sandbox) loseCluster(all harness.Objects) backup {
+	s.T.Helper()
+	s.Provider.Pod().Kill()
+	var b backup
+	for _, o := range all {
+		saved := o.Get()
+		unstructured.RemoveNestedField(saved.Object, "status")
+		b.objects, b.records = append(b.objects, saved), append(b.records, o.RecordSecret())
+		s.deleteSecret(s.Provider.Namespace, o.RecordSecret().Name)
+		if name := o.Field("spec.writeConnectionSecretToRef.name"); name != "" {
+			var secret corev1.Secret
+			testbed.Must(s.T, s.Client.Get(context.Background(), client.ObjectKey{Namespace: s.Namespace, Name: name}, &secret))
+			secret.OwnerReferences = nil
+			b.connections = append(b.connections, &secret)
+			s.deleteSecret(s.Namespace, name)
+		}
+		o.Patch(`{metadata: {finalizers: null}}`)
+		o.Delete()
+	}
+	s.Provider.Start(s.T)
+	return b
+}
+
+func (s sandbox) restore(objects []client.Object) {
+	s.T.Helper()
+	for _, o := range objects {
+		o.SetUID("")
+		o.SetResourceVersion("")
+		o.SetManagedFields(nil)
+		testbed.Must(s.T, s.Client.Create(context.Background(), o))
+	}
+}
+
+func TestRestoreFromBackup(t *testing.T) {
+	t.Parallel()
+	for name, restore := range map[string]func(sandbox, backup, harness.Objects){
+		"records first": func(s sandbox, b backup, _ harness.Objects) {
+			s.restore(b.records)
+			s.restore(b.objects)
+		},
+		"objects first": func(s sandbox, b backup, all harness.Objects) {
+			s.restore(b.objects)
+			all[:3].WaitPolls(2)
+			s.restore(b.records)
+		},
+		"no records": func(s sandbox, b backup, _ harness.Objects) {
+			s.restore(b.connections)
+			s.restore(b.objects)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := startWith(t, harness.Options{Own: true})
+			all := s.ApplyAll(`
+{kind: Bucket, metadata: {name: b}, spec: {forProvider: {name: b}, initProvider: {size: 3}}}
+---
+{kind: Network, metadata: {name: net}, spec: {forProvider: {name: net}}}
+---
+{kind: Database, metadata: {name: db}, spec: {writeConnectionSecretToRef: {name: db}, forProvider: {name: db}}}
+---
+{kind: Nonce, metadata: {name: nonce}, spec: {writeConnectionSecretToRef: {name: nonce}, forProvider: {name: nonce}}}`)
+			all.WaitReady()
+			all.WaitPolls(1)
+			key, nonce := all[2].WaitConnection("attribute.master_key"), all[3].WaitConnection("attribute.value")
+
+			restore(s, s.loseCluster(all), all)
+			all.WaitReady()
+			equal(t, "the key", all[2].WaitConnection("attribute.master_key"), key)
+			equal(t, "the nonce", all[3].WaitConnection("attribute.value"), nonce)
+			all.WaitPolls(2)
+			s.wantWrites(writes{Creates: 3})
+			equal(t, "draws", s.Cloud.Count(cloud.Draw, ""), 1)
+
+			all[0].Patch(`{spec: {forProvider: {description: after}}}`)
+			s.waitInCloud(bucketType, "b", "description", "after")
+			all.DeleteAndWait()
+			equal(t, "objects and records left", len(s.Cloud.Objects(""))+len(s.Records()), 0)
+		})
+	}
+}
+
+func TestARecordNeverPassesToANamesake(t *testing.T) {
+	s := startWith(t, harness.Options{Own: true})
+	const manifest = `{kind: Server, metadata: {name: web}, spec: {forProvider: {name: web}}}`
+	server := s.ready(manifest)
+	first := server.ExternalName()
+	s.restore(s.loseCluster(harness.Objects{server}).records)
+
+	s.ready(manifest).WaitEvent("Warning RecordSetAside")
+	harness.Objects{server}.DeleteAndWait()
+	equal(t, "the server that is left", s.only(serverType, "web").ID, first)
+}
+
+func TestTheFirstPlanAfterATakeoverIsHeld(t *testing.T) {
+	s := start(t)
+	made := s.Cloud.Put(serverType, "", cloud.Fields{"name": "web", "description": "as it is"})
+	server := s.applyf(`{kind: Server, metadata: {name: web, annotations: {crossplane.io/paused: "true", %s: %s}},
+		spec: {forProvider: {name: web, description: as it is written}}}`, externalName, made.ID)
+	server.WaitCondition("Synced", "False", "ReconcilePaused")
+	left := server.Get()
+	testbed.Must(t, unstructured.SetNestedStringMap(left.Object, map[string]string{"id": made.ID, "name": "web"}, "status", "atProvider"))
+	testbed.Must(t, s.Client.Status().Update(context.Background(), left))
+	server.Annotate("crossplane.io/paused", "")
+
+	server.WaitCondition("PendingChange", "True", "HeldAfterTakeover", "spec.forProvider.description")
+	s.waitReads(serverType, 2)
+	s.wantWrites(writes{})
+	server.Annotate("planewright.io/accept-plan", "true")
+	s.waitInCloud(serverType, "web", "description", "as it is written")
+}
+
+func TestSchemaVersions(t *testing.T) {
+	s := start(t)
+	queue := s.ready(`{kind: Queue, metadata: {name: q}, spec: {forProvider: {delaySeconds: 120}}}`)
+	record := queue.Record()
+	stored := func() cloud.Fields { return cloud.Fields(queue.Record()).Map("state") }
+
+	record["state"] = map[string]any{"value": json.RawMessage(`{"id": "north/q", "name": "q", "url": "old", "delay_minutes": 2}`)}
+	queue.PutRecord(record)
+	queue.WaitFor("the upgraded record", func() bool { return stored().String("schemaVersion") == "1" })
+	equal(t, "the upgraded delay", stored().Map("value").String("delay_seconds"), "120")
+
+	record["state"] = map[string]any{"schemaVersion": 2, "value": json.RawMessage(`{"id": "north/q", "delay": "2m"}`)}
+	queue.PutRecord(record)
+	version := queue.RecordSecret().ResourceVersion
+	queue.WaitCondition("Synced", "False", "newer version")
+	queue.Delete()
+	s.ready(`{kind: Topic, metadata: {name: clock}, spec: {forProvider: {name: clock}}}`).WaitPolls(2)
+	equal(t, "the version of the newer record", queue.RecordSecret().ResourceVersion, version)
+	s.wantWrites(writes{Creates: 2})
+}
+
+func TestARecordOfALaterReleaseIsLeftIntact(t *testing.T) {
+	s := start(t)
+	bucket := s.ready(`{kind: Bucket, metadata: {name: b}, spec: {forProvider: {name: b}}}`)
+	bucket.PutRecord(map[string]any{"format": 99, "state": "of another shape"})
+	version := bucket.RecordSecret().ResourceVersion
+	bucket.WaitCondition("Synced", "False", "later release")
+	s.ready(`{kind: Topic, metadata: {name: clock}, spec: {forProvider: {name: clock}}}`).WaitPolls(2)
+	equal(t, "the record's version", bucket.RecordSecret().ResourceVersion, version)
+}
+
+func TestARecordThatIsRefusedStillLeavesTheExternalName(t *testing.T) {
+	s := startWith(t, harness.Options{Own: true})
+	slow := s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Hold: true})
+	server := s.Apply(`{kind: Server, metadata: {name: web}, spec: {forProvider: {name: web}}}`)
+	s.Await("the create", slow.Reached())
+	refusal := s.Provider.API.Refuse(413, func(r harness.Request) bool { return r.IsWrite() && r.Resource == "secrets" })
+	slow.Release()
+	server.WaitCondition("Synced", "False", "refuses to store the record")
+	equal(t, "the external name", server.ExternalName(), s.only(serverType, "web").ID)
+
+	s.Provider.Pod().Kill()
+	refusal.Release()
+	s.Provider.Start(t)
+	server.WaitReady()
+	s.wantWrites(writes{Creates: 1})
+}
