@@ -36,18 +36,19 @@ linters:
     depguard:
       rules:
         runtime:
-          files: ["**/pkg/**", "!$test"]
+          files: ["${config-path}/pkg/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/generator, desc: a provider links nothing of the generator}
             - {pkg: github.com/dave/jennifer, desc: a provider links nothing of the generator}
             - {pkg: sigs.k8s.io/controller-tools, desc: a provider links nothing of the generator}
             - {pkg: github.com/crossplane/upjet, desc: a provider links nothing of upjet}
         product:
-          files: ["!**/hack/**", "!$test"]
+          files: ["!${config-path}/hack/**", "!${config-path}/internal/schematest/**", "!$test"]
           deny:
+            - {pkg: github.com/planewright/planewright/internal/schematest, desc: schematest is for tests only}
             - {pkg: github.com/planewright/planewright/hack, desc: hack is for tests only}
         config:
-          files: ["**/config/*.go", "!$test"]
+          files: ["${config-path}/config/*.go", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/generator, desc: the generator imports config}
             - {pkg: github.com/planewright/planewright/pkg/provider, desc: the runtime imports config}
@@ -56,17 +57,17 @@ linters:
             - {pkg: github.com/crossplane, desc: both sides import config so it stays light}
             - {pkg: sigs.k8s.io/controller-, desc: both sides import config so it stays light}
         generator:
-          files: ["**/generator/**", "!$test"]
+          files: ["${config-path}/generator/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/pkg/provider, desc: the generator does not link the controllers}
         schema:
-          files: ["**/pkg/schema/**", "!$test"]
+          files: ["${config-path}/pkg/schema/**", "!$test"]
           list-mode: lax
           allow: [github.com/planewright/planewright/pkg/schema]
           deny:
             - {pkg: github.com/planewright/planewright, desc: schema is the bottom layer}
         plugin:
-          files: ["**/pkg/plugin/**", "!$test"]
+          files: ["${config-path}/pkg/plugin/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/planewright/planewright/pkg/schema
@@ -75,17 +76,17 @@ linters:
           deny:
             - {pkg: github.com/planewright/planewright, desc: plugin rests on schema alone}
         engine:
-          files: ["**/pkg/plugin/**", "**/pkg/internal/{lifecycle,pool,merge}/**", "!$test"]
+          files: ["${config-path}/pkg/plugin/**", "${config-path}/pkg/internal/{lifecycle,pool,merge}/**", "!$test"]
           deny:
             - {pkg: k8s.io/, desc: the engine knows no Kubernetes}
             - {pkg: sigs.k8s.io/, desc: the engine knows no Kubernetes}
             - {pkg: github.com/crossplane, desc: the engine knows no Kubernetes}
         below-provider:
-          files: ["**/pkg/internal/**", "**/pkg/kinds/**", "!$test"]
+          files: ["${config-path}/pkg/internal/**", "${config-path}/pkg/kinds/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/pkg/provider, desc: provider is the top layer}
         below-controller:
-          files: ["**/pkg/internal/{state,codec,merge,lifecycle,pool}/**", "!$test"]
+          files: ["${config-path}/pkg/internal/{state,codec,merge,lifecycle,pool}/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/pkg/internal/controller, desc: the controller imports these}
   exclusions:

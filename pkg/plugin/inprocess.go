@@ -40,7 +40,7 @@ func Protocol6(newServer func() tfprotov6.ProviderServer) Factory {
 func inProcess(newServer func(context.Context) (server, error)) Factory {
 	return func(ctx context.Context) (Provider, error) {
 		log.SetOutput(io.Discard)
-		h := &goroutines{}
+		h := &goroutines{ended: make(chan struct{})}
 		h.calls, h.cancelCalls = context.WithCancel(context.Background())
 		err := h.run(ctx, func(ctx context.Context) (err error) {
 			h.server, err = newServer(ctx)
@@ -58,6 +58,8 @@ func inProcess(newServer func(context.Context) (server, error)) Factory {
 type goroutines struct {
 	server           server
 	panicked, closed atomic.Bool
+	// ended frees the callers of calls that outlast Close.
+	ended chan struct{}
 
 	mu sync.Mutex
 	// calls is the parent of every call's context. It holds no logger, so the
@@ -97,6 +99,8 @@ func (h *goroutines) guard(ctx context.Context, call func(context.Context) error
 		return err
 	case <-ctx.Done():
 		return noAnswer(ctx)
+	case <-h.ended:
+		return errors.New("the provider was closed during the call")
 	}
 }
 
@@ -129,6 +133,7 @@ func (h *goroutines) Close() {
 	if h.closed.Swap(true) {
 		return
 	}
+	defer close(h.ended)
 	defer h.interrupt()
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()

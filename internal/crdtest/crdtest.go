@@ -1,0 +1,73 @@
+// Package crdtest checks CRDs and manifests with the API server's own code, in
+// process, which is fast enough for thousands of them.
+package crdtest
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	crdvalidation "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+)
+
+// Parse reads a CRD, and refuses unknown and repeated keys.
+func Parse(text []byte) (*extv1.CustomResourceDefinition, error) {
+	var crd extv1.CustomResourceDefinition
+	return &crd, yaml.UnmarshalStrict(text, &crd)
+}
+
+// Validate returns what the API server would say against creating the CRD.
+func Validate(crd *extv1.CustomResourceDefinition) error {
+	defaulted := crd.DeepCopy()
+	extv1.SetObjectDefaults_CustomResourceDefinition(defaulted)
+	var internal apiextensions.CustomResourceDefinition
+	if err := extv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(defaulted, &internal, nil); err != nil {
+		return err
+	}
+	return crdvalidation.ValidateCustomResourceDefinition(context.Background(), &internal).ToAggregate()
+}
+
+// Admit returns what the API server would say against creating a manifest of the
+// CRD's first version, with strict field validation. Its metadata is not checked.
+func Admit(crd *extv1.CustomResourceDefinition, manifest []byte) error {
+	var object map[string]any
+	if err := yaml.UnmarshalStrict(manifest, &object); err != nil {
+		return err
+	}
+	version := crd.Spec.Versions[0]
+	if object["apiVersion"] != crd.Spec.Group+"/"+version.Name || object["kind"] != crd.Spec.Names.Kind {
+		return fmt.Errorf("%s does not serve %v %v", crd.Name, object["apiVersion"], object["kind"])
+	}
+	var props apiextensions.JSONSchemaProps
+	if err := extv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(version.Schema.OpenAPIV3Schema, &props, nil); err != nil {
+		return err
+	}
+	structural, err := schema.NewStructural(&props)
+	if err != nil {
+		return err
+	}
+	if unknown := pruning.PruneWithOptions(object, structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}); len(unknown) > 0 {
+		return fmt.Errorf("unknown fields: %v", unknown)
+	}
+	defaulting.PruneNonNullableNullsWithoutDefaults(object, structural)
+	defaulting.Default(object, structural)
+	validator, _, err := validation.NewSchemaValidator(&props)
+	if err != nil {
+		return err
+	}
+	faults := append(validation.ValidateCustomResource(nil, object, validator), listtype.ValidateListSetsAndMaps(nil, structural, object)...)
+	if len(faults) == 0 {
+		rules := cel.NewValidator(structural, true, celconfig.PerCallLimit)
+		faults, _ = rules.Validate(context.Background(), nil, structural, object, nil, celconfig.RuntimeCELCostBudget)
+	}
+	return faults.ToAggregate()
+}
