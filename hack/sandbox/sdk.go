@@ -100,7 +100,7 @@ func (r *sdkResource) update(ctx context.Context, d *schema.ResourceData, meta a
 		d.Partial(true)
 		return sdkDiagnostics(reply, err)
 	}
-	return sdkDiagnostics(reply, r.setFields(d, reply.Object))
+	return sdkDiagnostics(reply, errors.Join(r.setFields(d, reply.Object), r.setIdentity(d)))
 }
 
 func (r *sdkResource) delete(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -28,6 +29,7 @@ type server interface {
 	PlanResourceChange(context.Context, *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error)
 	ApplyResourceChange(context.Context, *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error)
 	ImportResourceState(context.Context, *tfprotov6.ImportResourceStateRequest) (*tfprotov6.ImportResourceStateResponse, error)
+	CallFunction(context.Context, *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error)
 	tfprotov6.DataSourceServer
 }
 
@@ -102,12 +104,9 @@ func (c *client) Configure(ctx context.Context, ty cty.Type, config cty.Value) (
 // when asked for their schema; the rest are spared a call that can cost seconds
 // and hundreds of megabytes.
 func (c *client) introduce(ctx context.Context) error {
-	metadata, err := send(ctx, c, c.server.GetMetadata, &tfprotov6.GetMetadataRequest{})
-	if err == nil && report(nil, metadata.Diagnostics) == nil {
-		if can := metadata.ServerCapabilities; can != nil && can.GetProviderSchemaOptional {
-			c.plansDestroy = can.PlanDestroy
-			return nil
-		}
+	if can := c.capabilities(ctx); can != nil && can.GetProviderSchemaOptional {
+		c.plansDestroy = can.PlanDestroy
+		return nil
 	}
 	full, err := send(ctx, c, c.server.GetProviderSchema, &tfprotov6.GetProviderSchemaRequest{})
 	if err != nil {
@@ -115,6 +114,24 @@ func (c *client) introduce(ctx context.Context) error {
 	}
 	c.plansDestroy = full.ServerCapabilities != nil && full.ServerCapabilities.PlanDestroy
 	return report(nil, full.Diagnostics)
+}
+
+// capabilities is nil for a provider that gives them only with its schema.
+//
+// terraform-plugin-mux finds its routes on the first call that needs one, and
+// takes every type for a duplicate if GetMetadata came before that. A call of a
+// function that does not exist makes it find them, and has no other effect.
+func (c *client) capabilities(ctx context.Context) *tfprotov6.ServerCapabilities {
+	const function = "planewright_no_such_function"
+	refusal, err := send(ctx, c, c.server.CallFunction, &tfprotov6.CallFunctionRequest{Name: function})
+	if err != nil || refusal.Error == nil || !strings.Contains(refusal.Error.Text, function) {
+		return nil
+	}
+	metadata, err := send(ctx, c, c.server.GetMetadata, &tfprotov6.GetMetadataRequest{})
+	if err != nil || report(nil, metadata.Diagnostics) != nil {
+		return nil
+	}
+	return metadata.ServerCapabilities
 }
 
 func (c *client) PlansDestroy() bool { return c.plansDestroy }

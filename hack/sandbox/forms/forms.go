@@ -59,11 +59,12 @@ func (f Form) Start(t testing.TB) Instance {
 	t.Helper()
 	c := cloud.Start()
 	t.Cleanup(c.Close)
+	// From another instance: a generated provider never asks its own, and asking sets some providers up.
+	types, err := plugin.ReadSchema(t.Context(), f.Factory(t))
+	testbed.Must(t, err)
 	p, err := f.Factory(t)(t.Context())
 	testbed.Must(t, err)
 	t.Cleanup(p.Close)
-	types, err := p.Schema(t.Context())
-	testbed.Must(t, err)
 	_, err = p.Configure(t.Context(), types.Config.Type(), Login(c, "tester"))
 	testbed.Must(t, err)
 	return Instance{Provider: p, Form: f, Types: types, Account: c.Account("tester")}

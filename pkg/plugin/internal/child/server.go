@@ -92,6 +92,15 @@ func (s *Server) StopProvider(ctx context.Context, _ *tfprotov6.StopProviderRequ
 	return &tfprotov6.StopProviderResponse{Error: out.text("Error")}, err
 }
 
+// CallFunction makes the call of that name without arguments, and drops the result.
+func (s *Server) CallFunction(ctx context.Context, r *tfprotov6.CallFunctionRequest) (*tfprotov6.CallFunctionResponse, error) {
+	out, err := s.invoke(ctx, "CallFunction", func(in message) { in.setText("name", r.Name) })
+	if !out.has("error") {
+		return &tfprotov6.CallFunctionResponse{}, err
+	}
+	return &tfprotov6.CallFunctionResponse{Error: &tfprotov6.FunctionError{Text: out.child("error").text("text")}}, err
+}
+
 // ValidateDataResourceConfig makes the call of that name.
 func (s *Server) ValidateDataResourceConfig(ctx context.Context, r *tfprotov6.ValidateDataResourceConfigRequest) (*tfprotov6.ValidateDataResourceConfigResponse, error) {
 	out, err := s.invoke(ctx, "ValidateDataResourceConfig", func(in message) {
