@@ -3,6 +3,7 @@ package generator
 import (
 	"fmt"
 	"path"
+	"strings"
 
 	"golang.org/x/mod/module"
 
@@ -35,7 +36,7 @@ func typesFile(p model.Package, stem string) string { return path.Join(p.Dir, "z
 const maxFileName = 255
 
 func crdFile(o *model.Object) (string, error) {
-	name := o.Package.APIGroup + "_" + o.Plural + ".yaml"
+	name := portable(o.Package.APIGroup + "_" + o.Plural + ".yaml")
 	if len(name) > maxFileName {
 		return "", fmt.Errorf("the group and plural in %s are too long together; shorten rootGroup", name)
 	}
@@ -43,17 +44,18 @@ func crdFile(o *model.Object) (string, error) {
 }
 
 func exampleFile(p model.Package, stem string) string {
-	return path.Join(examplesDir, p.Dir[len("apis/"):], portable(stem)+".yaml")
+	return path.Join(examplesDir, p.Dir[len("apis/"):], portable(stem+".yaml"))
 }
 
 func referenceFile(k *model.Kind) string {
-	return path.Join(referenceDir, k.Group.Dir, portable(k.FileStem())+".md")
+	return path.Join(referenceDir, k.Group.Dir, portable(k.FileStem()+".md"))
 }
 
-// portable avoids the names that Windows reserves, which no Go module may hold.
-func portable(stem string) string {
-	if module.CheckFilePath(stem) != nil {
-		return stem + "_"
+// portable avoids the names that Windows reserves, which no Go module may hold. Only
+// what stands before the first dot counts.
+func portable(name string) string {
+	if module.CheckFilePath(name) != nil {
+		return strings.Replace(name, ".", "_.", 1)
 	}
-	return stem
+	return name
 }

@@ -1,9 +1,11 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -41,39 +43,54 @@ func (api *API) Recovery() Recovery {
 		return Recovery{Rung: LookedFor, By: "the provider's list call"}
 	case def.LookupSchema != nil:
 		return Recovery{Rung: LookedFor, By: "the data source " + behaviour.Lookup.DataSource}
-	case api.Kind.nameArgument() != "":
-		return Recovery{Rung: LookedFor, By: "its external name"}
-	case behaviour.ExternalName != nil && behaviour.ExternalName.Template != "" && !strings.Contains(behaviour.ExternalName.Template, "external_name"):
-		return Recovery{Rung: LookedFor, By: "the ID that its template gives"}
 	}
-	if identity := def.Schema.Identity; identity != nil {
-		parts := slices.DeleteFunc(slices.Clone(identity.Body.Fields), func(f *schema.Field) bool { return !f.Required })
-		if given, follows := followsFromArguments(def.Fields, parts); follows {
-			return Recovery{Rung: LookedFor, By: "its resource identity", Given: given}
-		}
+	byIdentity, byName := api.byIdentity(), api.byName()
+	// The runtime prefers the identity, but a name serves a manifest that lacks part of it.
+	if byIdentity.Rung != LookedFor || (len(byIdentity.Given) > 0 && byName.Rung == LookedFor && len(byName.Given) == 0) {
+		return byName
 	}
-	if id := def.Schema.Body.Field("id"); id != nil && (behaviour.ExternalName == nil || behaviour.ExternalName.Template == "") {
-		if given, follows := followsFromArguments(def.Fields, []*schema.Field{id}); follows {
-			return Recovery{Rung: LookedFor, By: "its id", Given: given}
-		}
-	}
-	return Recovery{Rung: HeldForHuman}
+	return byIdentity
 }
 
-// followsFromArguments reports whether a manifest can give every part, and which it need not.
-func followsFromArguments(fields kinds.Fields, parts []*schema.Field) (optional []string, follows bool) {
+func (api *API) byIdentity() Recovery {
+	identity := api.Definition.Schema.Identity
+	if identity == nil {
+		return Recovery{Rung: HeldForHuman}
+	}
+	parts := slices.DeleteFunc(slices.Clone(identity.Body.Fields), func(f *schema.Field) bool { return !f.Required })
+	return byArguments("its resource identity", api.Definition.Fields, parts...)
+}
+
+func (api *API) byName() Recovery {
+	def := api.Definition
+	naming, id := cmp.Or(def.Behaviour.ExternalName, &config.ExternalName{}), def.Schema.Body.Field("id")
+	switch {
+	case naming.Argument != "":
+		return Recovery{Rung: LookedFor, By: "its external name"}
+	case naming.Template == "" && id != nil:
+		return byArguments("its id", def.Fields, id)
+	case naming.Template != "" && !strings.Contains(naming.Template, "external_name"):
+		return Recovery{Rung: LookedFor, By: "the ID that its template gives"}
+	default:
+		return Recovery{Rung: HeldForHuman}
+	}
+}
+
+// byArguments is LookedFor if a manifest can give every part.
+func byArguments(by string, fields kinds.Fields, parts ...*schema.Field) Recovery {
+	r := Recovery{Rung: HeldForHuman}
 	for _, part := range parts {
 		f := fields.Named(part.Name)
 		if f == nil || f.Secret || f.Views&kinds.ForProvider == 0 || !part.Shape.Kind.IsPrimitive() || f.Schema.Shape.Kind != part.Shape.Kind {
-			return nil, false
+			return Recovery{Rung: HeldForHuman}
 		}
 		// The plugin SDK declares every id optional and computed, though the server assigns it.
 		if part.Name == "id" && f.Schema.Computed {
-			return nil, false
+			return Recovery{Rung: HeldForHuman}
 		}
-		if !f.Schema.Required {
-			optional = append(optional, f.JSON)
+		if r.Rung, r.By = LookedFor, by; !f.Schema.Required {
+			r.Given = append(r.Given, f.JSON)
 		}
 	}
-	return optional, len(parts) > 0
+	return r
 }

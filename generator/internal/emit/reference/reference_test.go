@@ -66,6 +66,19 @@ func TestRecoveryRungs(t *testing.T) {
 		"**Recovery rung 2.**", "by its external name", "The argument `name`.", "`` a`b/{{ .external_name }} ``")
 	contains(t, page(modeltest.Thing(t, "{}", attribute("id", cty.String))), "**Recovery rung 2.**", "needs `id` in the manifest", "rung 4")
 
+	identified := func(argument *schema.Field, rule string) string {
+		s := modeltest.Schema(argument)
+		s.Resources["acme_thing"].Identity = &schema.Identity{Body: schema.NewObject(name, attribute("region", cty.String))}
+		return page(modeltest.APIs(t, modeltest.Provider(t, s, "resources: {acme_thing: "+rule+"}"))[0])
+	}
+	const named = "{externalName: {argument: name}}"
+	contains(t, identified(name, "{}"), "**Recovery rung 2.**", "by its resource identity")
+	contains(t, identified(name, named), "by its resource identity")
+	contains(t, identified(attribute("name", cty.String), "{}"), "by its resource identity", "needs `name` in the manifest")
+	contains(t, identified(attribute("name", cty.String), named), "by its external name")
+	contains(t, identified(attribute("name", cty.String, schematest.ComputedOnly), "{}"), "**Recovery rung 4.**")
+	contains(t, identified(name, "{fields: {name: {sensitive: true}}}"), "**Recovery rung 4.**")
+
 	s := modeltest.Schema(name)
 	s.DataSources = s.Resources
 	contains(t, page(modeltest.APIs(t, modeltest.Provider(t, s, "dataSources: {acme_thing: {}}"))[1]), "# ThingData", "creates nothing")

@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/planewright/planewright/hack/testbed"
+)
+
+func sample(name string) string {
+	return filepath.Join(testbed.Root(), "testdata", "schemas", name+".json")
+}
+
+func read(t *testing.T, elem ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(elem...))
+	testbed.Must(t, err)
+	return string(text)
+}
+
+func fileWith(t *testing.T, text string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "my file")
+	testbed.Must(t, os.WriteFile(file, []byte(text), 0o700))
+	return file
+}
+
+// expect runs the command, and wants its exit code and parts of its output. Only
+// a run that went wrong may use standard error.
+func expect(t *testing.T, args []string, code int, parts ...string) {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	got := run(t.Context(), nil, args, &stdout, &stderr)
+	output := stdout.String() + stderr.String()
+	if got != code || (code == succeeded && stderr.Len() > 0) {
+		t.Errorf("%q: exit code %d, want %d, after:\n%s", args, got, code, output)
+	}
+	for _, part := range parts {
+		if !strings.Contains(output, part) {
+			t.Errorf("%q: no %q in:\n%s", args, part, output)
+		}
+	}
+}
+
+func TestUsage(t *testing.T) {
+	out := t.TempDir()
+	expect(t, []string{"--help"}, succeeded, "--schema=FILE", "--plugin=BINARY")
+	expect(t, []string{"--version"}, succeeded, "planewright ")
+	expect(t, nil, wrongUsage, "--out")
+	expect(t, []string{"--out", out}, wrongUsage, "use --schema or --plugin")
+	expect(t, []string{"--out", out, "--schema", "a", "--plugin", "b"}, wrongUsage, "can't be used together")
+	expect(t, []string{"--out", out, "--shema", "a"}, wrongUsage, `did you mean "--schema"`)
+}
+
+func TestBadInputNamesItsCauseAndWritesNothing(t *testing.T) {
+	good := sample("ids")
+	for cause, args := range map[string][]string{
+		"no such file":             {"--schema", "absent.json"},
+		"is a directory":           {"--schema", t.TempDir()},
+		"file is empty":            {"--schema", fileWith(t, "")},
+		"is truncated":             {"--schema", fileWith(t, read(t, good)[:200])},
+		"a Terraform plan":         {"--schema", fileWith(t, `{"format_version":"1.2","planned_values":{}}`)},
+		"a Terraform state":        {"--schema", fileWith(t, `{"version":4,"terraform_version":"1.9.0"}`)},
+		`format_version "2.0"`:     {"--schema", fileWith(t, `{"format_version":"2.0"}`)},
+		"choose one with --provid": {"--schema", fileWith(t, `{"format_version":"1.0","provider_schemas":{"a/b/c":{},"a/b/d":{}}}`)},
+		"deeper than the limit":    {"--schema", fileWith(t, strings.Repeat("[", 1<<20))},
+		`no provider "aws"`:        {"--schema", good, "--provider", "aws"},
+		"matches no":               {"--schema", good, "--include", "^aws_"},
+		"missing closing )":        {"--schema", good, "--include", "(key"},
+		"no resource":              {"--schema", good, "--exclude", "."},
+		"rootGroup":                {"--schema", good, "--root-group", "Not A Group"},
+		"module":                   {"--schema", good, "--module", "not a path"},
+		"absent.yaml":              {"--schema", good, "--config", "absent.yaml"},
+		"not a Terraform provider": {"--plugin", fileWith(t, "#!/bin/sh\necho hello\n")},
+		"ids.json":                 {"--plugin", good},
+	} {
+		out := filepath.Join(t.TempDir(), "repo")
+		expect(t, append(args, "--out", out), failed, cause)
+		if _, err := os.Stat(out); err == nil {
+			t.Errorf("%q made the output folder", args)
+		}
+	}
+}
+
+func TestSavedAnyWayASchemaGivesTheSameRepo(t *testing.T) {
+	out, original := t.TempDir(), read(t, sample("descriptions"))
+	expect(t, []string{"--out", out, "--schema", sample("descriptions")}, succeeded)
+
+	var compact bytes.Buffer
+	testbed.Must(t, json.Compact(&compact, []byte(original)))
+	windows := strings.ReplaceAll(original, "\n", "\r\n")
+	powerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
+	testbed.Must(t, err)
+	for _, text := range []string{compact.String(), windows, "\ufeff" + original, powerShell} {
+		expect(t, []string{"--out", out, "--check", "--schema", fileWith(t, text)}, succeeded, "is up to date")
+	}
+
+	defer func(stdin *os.File) { os.Stdin = stdin }(os.Stdin)
+	os.Stdin, err = os.Open(fileWith(t, powerShell))
+	testbed.Must(t, err)
+	defer os.Stdin.Close()
+	expect(t, []string{"--out", out, "--check", "--schema", "-"}, succeeded, "is up to date")
+}
+
+func TestAPluginGivesTheAPIThatItsSchemaFileDoes(t *testing.T) {
+	out := t.TempDir()
+	expect(t, []string{"--out", out, "--schema", testbed.Schema(t, "tls")}, succeeded, "4 kinds in")
+	// Only a file knows the provider's address.
+	expect(t, []string{"--out", out, "--plugin", testbed.Plugin(t, "tls"), "--check"}, failed, "would write config/schema.json\n", "out of date in 1 file.")
+}
+
+func TestFlagsAreKeptInTheRepo(t *testing.T) {
+	out := t.TempDir()
+	expect(t, []string{
+		"--out", out, "--schema", sample("ids"), "--include", "_[a-z]{6,7}$", "--exclude", "absent", "--exclude", "chosen",
+		"--module", "example.org/keys", "--root-group", "keys.example.org", "--runtime", "v1.2.3",
+	}, succeeded, "1 kind in 1 group")
+	expect(t, []string{"--out", out, "--check"}, succeeded, "is up to date")
+	expect(t, []string{"--out", out, "--check", "--exclude", "numeric"}, failed,
+		"would write package/crds/key.keys.m.example.org_chosens.yaml\n", "would remove package/crds/key.keys.example.org_numerics.yaml\n")
+	if got := read(t, out, "go.mod"); !strings.HasPrefix(got, "module example.org/keys\n") || !strings.HasSuffix(got, "planewright v1.2.3\n") {
+		t.Errorf("go.mod is:\n%s", got)
+	}
+}
+
+func TestSummary(t *testing.T) {
+	generate := func(schema string, more ...string) []string {
+		return append(more, "--out", t.TempDir(), "--schema", schema)
+	}
+	expect(t, generate(sample("plural-clash")), succeeded,
+		"Clashes settled:\n  acme_box_registries: the plural is registriesresources",
+		"2 kinds in 1 group, in both scopes; 1 clash settled, 0 subtrees collapsed, 0 warnings.\n")
+	expect(t, generate(sample("too-deep")), succeeded, "Subtrees collapsed", "\n  acme_waf_rule: statement.", "which its reference page lists")
+	expect(t, generate(filepath.Join(testbed.Root(), "testdata", "sandbox.json"), "--config", filepath.Join(testbed.Root(), "hack", "sandbox", "provider.yaml")), succeeded,
+		"rung 2, an interrupted create is looked for by the data source sandbox_networks (1):\n  sandbox_network\n",
+		"looked for by the provider's list call (1):\n  sandbox_volume\n",
+		"looked for by its external name (2):\n  sandbox_image, sandbox_queue\n",
+		"looked for by its resource identity", "Recovery rung 4",
+		"rung 3, an interrupted create is made again (1):\n  sandbox_nonce\n",
+		"Data sources, which create nothing (1):\n  sandbox_network\n")
+}
