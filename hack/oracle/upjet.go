@@ -10,6 +10,8 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/pipeline"
 
+	"github.com/planewright/planewright/hack/generated"
+
 	// What upjet generates imports these, so go.mod has to keep them.
 	_ "dario.cat/mergo"
 	_ "github.com/crossplane/upjet/v2/pkg/resource"
@@ -21,7 +23,7 @@ import (
 type Upjet struct {
 	// Schema is a schema file with one provider, and Name that provider's short name.
 	Schema, Name string
-	// Dir is the repo, which WriteModule has made a module.
+	// Dir is the repo, which generated.WriteModule has made a module.
 	Dir string
 	// Options are added to upjet's defaults.
 	Options []config.ProviderOption
@@ -30,16 +32,15 @@ type Upjet struct {
 // RootGroup is the root API group that both tools are told to use.
 func RootGroup(name string) string { return name + ".example.org" }
 
-// Run generates the repo, and returns the configuration of the cluster-scoped
-// resources. The pipeline needs goimports on the PATH, and prints its progress.
-func (u Upjet) Run() (_ map[string]*config.Resource, err error) {
+// Run generates the repo. The pipeline needs goimports on the PATH, and prints its progress.
+func (u Upjet) Run() (err error) {
 	schema, err := os.ReadFile(u.Schema)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	hack := filepath.Join(u.Dir, "hack")
 	if err := errors.Join(os.MkdirAll(hack, 0o755), os.WriteFile(filepath.Join(hack, "boilerplate.go.txt"), nil, 0o644)); err != nil {
-		return nil, err
+		return err
 	}
 	// upjet reports every fault by panicking.
 	defer func() {
@@ -50,11 +51,10 @@ func (u Upjet) Run() (_ map[string]*config.Resource, err error) {
 	scope := func(rootGroup string) *config.Provider {
 		// The base packages are the ProviderConfig kinds, which an upjet provider writes by hand.
 		options := append([]config.ProviderOption{config.WithRootGroup(rootGroup), config.WithBasePackages(config.BasePackages{})}, u.Options...)
-		p := config.NewProvider(schema, u.Name, Module, nil, options...)
+		p := config.NewProvider(schema, u.Name, generated.Module, nil, options...)
 		p.ConfigureResources()
 		return p
 	}
-	cluster := scope(RootGroup(u.Name))
-	pipeline.Run(cluster, scope(strings.Replace(RootGroup(u.Name), ".", ".m.", 1)), u.Dir)
-	return cluster.Resources, nil
+	pipeline.Run(scope(RootGroup(u.Name)), scope(strings.Replace(RootGroup(u.Name), ".", ".m.", 1)), u.Dir)
+	return nil
 }

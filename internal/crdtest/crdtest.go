@@ -5,6 +5,8 @@ package crdtest
 import (
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -23,6 +25,32 @@ import (
 func Parse(text []byte) (*extv1.CustomResourceDefinition, error) {
 	var crd extv1.CustomResourceDefinition
 	return &crd, yaml.UnmarshalStrict(text, &crd)
+}
+
+// Read parses a CRD's file.
+func Read(file string) (*extv1.CustomResourceDefinition, error) {
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(text)
+}
+
+// ReadDir parses a folder of CRDs, and returns them by name.
+func ReadDir(dir string) (map[string]*extv1.CustomResourceDefinition, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	all := map[string]*extv1.CustomResourceDefinition{}
+	for _, entry := range entries {
+		crd, err := Read(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", entry.Name(), err)
+		}
+		all[crd.Name] = crd
+	}
+	return all, nil
 }
 
 // Validate returns what the API server would say against creating the CRD.

@@ -130,8 +130,16 @@ func newLogger(debug bool) logging.Logger {
 	if debug {
 		level = slog.LevelInfo - 1
 	}
-	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: nameDebugLevel}))
 	// controller-runtime announces each of what may be thousands of controllers. Its errors are logged at any level.
 	ctrl.SetLogger(log.V(1))
 	return logging.NewLogrLogger(log)
+}
+
+// nameDebugLevel gives logr's first verbose level a name, which slog would spell DEBUG+3.
+func nameDebugLevel(_ []string, a slog.Attr) slog.Attr {
+	if level, ok := a.Value.Any().(slog.Level); ok && level < slog.LevelInfo {
+		return slog.Any(a.Key, slog.LevelDebug)
+	}
+	return a
 }

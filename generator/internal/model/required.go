@@ -33,10 +33,21 @@ func (n *node) isRequired() bool {
 // resource has its own rules, which let initProvider supply an argument.
 func (n *node) requiredWhereItIs() (Rule, bool) {
 	inResourceTop := n.parent == nil && !n.inConfig
-	if inResourceTop || !isSet(n.rules.Rule().Required) || n.Views&kinds.ForProvider == 0 {
+	if inResourceTop || !isSet(n.rules.Rule().Required) || n.Views&kinds.ForProvider == 0 || n.tooCostlyToRequire() {
 		return Rule{}, false
 	}
 	return Rule{n.givenIn("self"), n.JSON + " is a required parameter"}, true
+}
+
+// tooCostlyToRequire is true where it takes CEL, for an object in a collection. The
+// API server charges such a rule a million times, and refuses a CRD with a few.
+func (n *node) tooCostlyToRequire() bool {
+	for outer := n.parent; outer != nil && len(n.References) > 0; outer = outer.parent {
+		if outer.Schema.Shape.Kind.IsCollection() && !outer.Single {
+			return true
+		}
+	}
+	return false
 }
 
 // givenIn is the CEL for an argument being in an object, in any of its forms.

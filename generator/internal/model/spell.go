@@ -112,6 +112,9 @@ func (s *speller) object(parent *node, object *schema.Shape, rules *config.Field
 		if s.targets != nil && n.Views&arguments != 0 {
 			s.refer(n, taken)
 		}
+		if isSet(n.rules.Rule().Required) && n.tooCostlyToRequire() {
+			s.note(Warning, n, "has references and is inside a collection, so the API server cannot afford to require it; remove required")
+		}
 		// An omitted field is spelled too, so that the runtime knows the secrets in it.
 		if inner := n.Schema.Shape.Innermost(); inner.Kind == schema.Object {
 			n.children = s.object(n, inner, n.rules, n.pin.Fields, n.Views)

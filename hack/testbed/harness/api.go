@@ -1,7 +1,9 @@
 package harness
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"path"
@@ -32,6 +34,8 @@ type Request struct {
 	LabelSelector string
 	// MetadataOnly is set when the provider asked for no more than metadata.
 	MetadataOnly bool
+	// Body is JSON, or protobuf for a kind that is built in.
+	Body string
 }
 
 // IsWrite reports whether the request may change something.
@@ -71,9 +75,11 @@ func startAPIProxy(user *rest.Config, provider string, crds []*extv1.CustomResou
 			query.Set("labelSelector", strings.TrimPrefix(selector+","+providerLabel+"="+provider, ","))
 			r.URL.RawQuery = query.Encode()
 		}
+		body, _ := io.ReadAll(r.Body) // the provider may be killed halfway
+		r.Body = io.NopCloser(bytes.NewReader(body))
 		return Request{
 			Verb: info.Verb, Group: info.APIGroup, Resource: info.Resource, Subresource: info.Subresource,
-			Namespace: info.Namespace, Name: info.Name, LabelSelector: selector,
+			Namespace: info.Namespace, Name: info.Name, LabelSelector: selector, Body: string(body),
 			MetadataOnly: strings.Contains(r.Header.Get("Accept"), "as=PartialObjectMetadata"),
 		}
 	}), nil

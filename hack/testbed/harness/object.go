@@ -188,7 +188,7 @@ func (o *Object) Describe() string {
 	if own := linesWith(log, string(u.GetUID())); len(own) > 0 && pod.Running() {
 		log = strings.Join(own, "")
 	}
-	fmt.Fprintf(&b, "  provider running: %v; from %s:\n%s", pod.Running(), pod.logFile, tail(log, 8))
+	fmt.Fprintf(&b, "  provider running: %v; from %s:\n%s", pod.Running(), pod.logFile, tail(log, 3))
 	return b.String()
 }
 

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -15,8 +16,14 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
+// author writes manifests. namespace is that of its Secrets, if a manifest has to name it.
+type author struct {
+	secrets
+	namespace string
+}
+
 // write spells a value as a user would, and puts its secrets into Secrets.
-func (s secrets) write(t *rapid.T, shape *schema.Shape, fields kinds.Fields, v cty.Value) any {
+func (s author) write(t st.Fataler, shape *schema.Shape, fields kinds.Fields, v cty.Value) any {
 	switch shape.Kind {
 	case schema.Object:
 		object := map[string]any{}
@@ -49,19 +56,24 @@ func (s secrets) write(t *rapid.T, shape *schema.Shape, fields kinds.Fields, v c
 	}
 }
 
-func (s secrets) store(t *rapid.T, f *kinds.Field, v cty.Value) any {
-	name, data := fmt.Sprint("s", len(s)), map[string][]byte{}
-	s["/"+name] = data
+func (s author) store(t st.Fataler, f *kinds.Field, v cty.Value) any {
+	name, data := fmt.Sprint("s", len(s.secrets)), map[string][]byte{}
+	s.secrets[s.namespace+"/"+name] = data
+	whole := map[string]any{"name": name}
+	if s.namespace != "" {
+		whole["namespace"] = s.namespace
+	}
 	put := func(key, text string) any {
-		data[key] = []byte(text)
-		return map[string]any{"name": name, "key": key}
+		ref := maps.Clone(whole)
+		ref["key"], data[key] = key, []byte(text)
+		return ref
 	}
 	switch {
 	case f.SecretForm() == kinds.WholeSecret:
 		for key, entry := range v.AsValueMap() {
 			put(key, entry.AsString())
 		}
-		return map[string]any{"name": name}
+		return whole
 	case f.SecretForm() == kinds.SecretKeys:
 		refs := []any{}
 		for i, item := range v.AsValueSlice() {
@@ -78,7 +90,7 @@ func (s secrets) store(t *rapid.T, f *kinds.Field, v cty.Value) any {
 func TestAnyManifestDecodesWithoutLoss(t *testing.T) {
 	st.Check(t, func(t *rapid.T) {
 		body := st.Body().Draw(t, "body")
-		fields, stored := st.Spell(body), secrets{}
+		fields, stored := st.Spell(body), author{secrets: secrets{}}
 		for range 3 {
 			want := st.Partial(body).Draw(t, "arguments")
 			d := stored.decoder()

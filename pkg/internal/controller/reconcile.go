@@ -53,7 +53,8 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil || !p.observed {
 		return result, err
 	}
-	if p.reported && p.showed && !result.Requeue { //nolint:staticcheck // Crossplane's reconciler still uses Requeue.
+	// An operation that has started is about to outdate what was shown.
+	if p.reported && p.showed && p.memory.operation == nil && !result.Requeue { //nolint:staticcheck // Crossplane's reconciler still uses Requeue.
 		p.memory.shownIn = p.visit.Stored.GetResourceVersion()
 	}
 	return p.nextPass(result), nil

@@ -79,6 +79,7 @@ func (r Resource) Delete(ctx context.Context, st State) (State, error) {
 		}
 		change.Next.Private = planned.Private
 	}
+	change.Next.Identity = cty.NilVal
 	result, err := r.apply(ctx, change)
 	if err == nil && result.Value.IsNull() {
 		return State{}, nil
@@ -87,6 +88,8 @@ func (r Resource) Delete(ctx context.Context, st State) (State, error) {
 		err = providerFault("a delete", nil, "it returned an object")
 	}
 	if values.Present(result.Value) {
+		// No identity was sent, so none need come back.
+		result.Identity = st.Identity
 		st = State(result.Object).storable(r.Schema.Body)
 	}
 	return st, err

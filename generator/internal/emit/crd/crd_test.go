@@ -205,12 +205,23 @@ func TestManyRequiredArgumentsStayWithinTheCostOfCEL(t *testing.T) {
 	}
 }
 
-func TestARequiredReferenceDeepInListsStaysWithinTheCostOfCEL(t *testing.T) {
-	for _, name := range []string{"a", "3d"} {
-		f := attribute(name, cty.String)
-		for range 4 {
-			f = schematest.Block("b", schema.List, 0, f)
+func TestANestedReferenceIsRequiredWhereCELCanAffordIt(t *testing.T) {
+	const rule = `{fields: {"b.*": {required: true, references: [{resource: acme_thing}]}}}`
+	many := []*schema.Field{attribute("3d", cty.String)}
+	for i := range 20 {
+		many = append(many, attribute(fmt.Sprint("a", i), cty.String))
+	}
+	inList := modeltest.Thing(t, rule, schematest.Block("b", schema.List, 0, many...))
+	valid(t, inList.Objects[0])
+	if len(inList.Notes) != len(many) || !strings.Contains(inList.Notes[0].Text, "cannot afford") {
+		t.Errorf("the notes are %v", inList.Notes)
+	}
+
+	parsed := valid(t, modeltest.Thing(t, rule, schematest.Block("b", schema.List, 1, many[0])).Objects[0])
+	for inside, want := range map[string]string{"": "3d is a required parameter", "3d: a": "<nil>", "3dRef: {name: a}": "<nil>"} {
+		err := crdtest.Admit(parsed, []byte("{apiVersion: acme.example.org/v1alpha1, kind: Thing, spec: {forProvider: {b: {"+inside+"}}}}"))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v, want %s", inside, err, want)
 		}
-		valid(t, modeltest.Thing(t, `{fields: {b.b.b.b.`+name+`: {required: true, references: [{resource: acme_thing}]}}}`, f).Objects[0])
 	}
 }

@@ -16,10 +16,11 @@ type typesFile struct {
 	namespaced bool
 	// shared is the import path of the types that both scopes use.
 	shared string
+	*comments
 }
 
 func newTypesFile(in, shared model.Package) typesFile {
-	f := typesFile{newFile(in.Path, in.Version), in.Tree == model.NamespacedTree, shared.Path}
+	f := typesFile{newFile(in.Path, in.Version), in.Tree == model.NamespacedTree, shared.Path, &comments{}}
 	f.ImportAlias(shared.Path, "shared")
 	return f
 }
@@ -35,7 +36,7 @@ func Types(dst []byte, o *model.Object, shared model.Package) ([]byte, error) {
 			f.declare(s)
 		}
 	}
-	return render(dst, f.File)
+	return f.render(dst, f.File)
 }
 
 // SharedTypes appends the types of a kind that both scopes use. It appends
@@ -51,7 +52,7 @@ func SharedTypes(dst []byte, api *model.API) ([]byte, error) {
 	if empty {
 		return dst, nil
 	}
-	return render(dst, f.File)
+	return f.render(dst, f.File)
 }
 
 func rootMarkers(o *model.Object) []string {
@@ -83,15 +84,13 @@ var keepQuotes = strings.NewReplacer("''", `\x27\x27`, "``", `\x60\x60`)
 func quote(text string) string { return keepQuotes.Replace(strconv.QuoteToASCII(text)) }
 
 func (f typesFile) declare(s *model.Struct, markers ...string) {
-	if s.Doc != "" {
-		f.Comment("// " + s.Doc)
-	}
 	for _, rule := range s.Rules {
 		markers = append(markers, "validation:XValidation:rule="+quote(rule.Rule)+",message="+quote(rule.Message))
 	}
-	for _, marker := range markers {
-		f.Comment("// +kubebuilder:" + marker)
+	for i, marker := range markers {
+		markers[i] = "+kubebuilder:" + marker
 	}
+	f.comment(f.Group, s.Doc, markers...)
 	f.Type().Id(s.Name).StructFunc(func(g *jen.Group) {
 		for i := range s.Fields {
 			f.field(g, &s.Fields[i])
@@ -101,8 +100,7 @@ func (f typesFile) declare(s *model.Struct, markers ...string) {
 }
 
 func (f typesFile) declareList(kind string) {
-	f.Comment(kind + "List is a list of " + kind + " objects.")
-	f.Comment("+kubebuilder:object:root=true")
+	f.comment(f.Group, kind+"List is a list of "+kind+" objects.", "+kubebuilder:object:root=true")
 	f.Type().Id(kind+"List").Struct(
 		jen.Qual(model.MetaPath, "TypeMeta").Tag(jsonTag(",inline")),
 		jen.Qual(model.MetaPath, "ListMeta").Tag(jsonTag("metadata,omitzero")),
@@ -114,20 +112,19 @@ func (f typesFile) declareList(kind string) {
 func jsonTag(value string) map[string]string { return map[string]string{"json": value} }
 
 func (f typesFile) field(g *jen.Group, field *model.Field) {
-	for line := range strings.Lines(field.Doc) {
-		g.Comment(strings.TrimSpace("// " + line))
-	}
+	var markers []string
 	// controller-gen takes a field for required if it is always written.
 	if field.Required && !field.Always {
-		g.Comment("+required")
+		markers = append(markers, "+required")
 	} else if field.Always && !field.Required {
-		g.Comment("+optional")
+		markers = append(markers, "+optional")
 	}
 	if field.MergesByMember && field.Type.Collections[0] == model.Array {
-		g.Comment("+listType=set")
+		markers = append(markers, "+listType=set")
 	} else if field.MergesByMember {
-		g.Comment("+mapType=granular")
+		markers = append(markers, "+mapType=granular")
 	}
+	f.comment(g, field.Doc, markers...)
 	line := g.Null()
 	if field.GoName != "" {
 		line.Id(field.GoName)

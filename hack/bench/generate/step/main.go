@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/crossplane/upjet/v2/pkg/config"
 
+	"github.com/planewright/planewright/hack/generated"
 	"github.com/planewright/planewright/hack/oracle"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -19,7 +20,7 @@ type module struct {
 	Dir string `arg:""`
 }
 
-func (c module) Run() error { return oracle.WriteModule(c.Dir) }
+func (c module) Run() error { return generated.WriteModule(c.Dir) }
 
 type upjet struct {
 	Schema  string `arg:""`
@@ -29,8 +30,7 @@ type upjet struct {
 }
 
 func (c upjet) Run() error {
-	_, err := oracle.Upjet{Schema: c.Schema, Name: c.Name, Dir: c.Dir, Options: []config.ProviderOption{config.WithIncludeList([]string{c.Include})}}.Run()
-	return err
+	return oracle.Upjet{Schema: c.Schema, Name: c.Name, Dir: c.Dir, Options: []config.ProviderOption{config.WithIncludeList([]string{c.Include})}}.Run()
 }
 
 type controllerGen struct {

@@ -1,0 +1,5 @@
+//go:build full
+
+package faults
+
+const full = true
