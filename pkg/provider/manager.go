@@ -45,6 +45,21 @@ func newScheme(o Options) (*runtime.Scheme, error) {
 	return scheme, nil
 }
 
+func cacheOptions(f flags) cache.Options {
+	return cache.Options{
+		SyncPeriod:       &f.Sync,
+		DefaultTransform: cache.TransformStripManagedFields(),
+		ByObject: map[client.Object]cache.ByObject{
+			&apiextensionsv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema},
+			// Only the metadata of records is ever asked of this cache.
+			&corev1.Secret{}: {
+				Namespaces: map[string]cache.Config{f.RecordNamespace: {}},
+				Label:      labels.SelectorFromSet(labels.Set{state.Label: "true"}),
+			},
+		},
+	}
+}
+
 func newManager(o Options, f flags) (ctrl.Manager, error) {
 	scheme, err := newScheme(o)
 	if err != nil {
@@ -56,18 +71,7 @@ func newManager(o Options, f flags) (ctrl.Manager, error) {
 	}
 	mgr, err := ctrl.NewManager(cluster, ctrl.Options{
 		Scheme: scheme,
-		Cache: cache.Options{
-			SyncPeriod:       &f.Sync,
-			DefaultTransform: cache.TransformStripManagedFields(),
-			ByObject: map[client.Object]cache.ByObject{
-				&apiextensionsv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema},
-				// Only the metadata of records is ever asked of this cache.
-				&corev1.Secret{}: {
-					Namespaces: map[string]cache.Config{f.RecordNamespace: {}},
-					Label:      labels.SelectorFromSet(labels.Set{state.Label: "true"}),
-				},
-			},
-		},
+		Cache:  cacheOptions(f),
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &coordinationv1.Lease{}}}},
 
 		LeaderElection: f.LeaderElection,

@@ -22,7 +22,7 @@ func TestObserveOnlyThenManaged(t *testing.T) {
 	bucket.WaitPolls(2)
 	// tier is computed, so its absence changes nothing; description is seeded.
 	equal(t, "forProvider once managed", bucket.JSON("spec.forProvider"),
-		`{"name":"b","readers":["ann"],"retention":{"keepDays":3},"size":7,"tags":{"team":"a"},"versioned":false,"zone":"z"}`)
+		`{"name":"b","readers":["ann"],"retention":{"keepDays":3,"mode":""},"size":7,"tags":{"team":"a"},"versioned":false,"zone":"z"}`)
 	s.wantWrites(writes{})
 
 	// It happens once: an argument that is removed afterwards goes back to its default.

@@ -83,7 +83,9 @@ func TestMetricsAndCaches(t *testing.T) {
 	}
 	equal(t, "first readiness", pod.Metric(t, "crossplane_managed_resource_first_time_to_readiness_seconds_count", "Kind=Database"), 1)
 	harness.Objects{db}.DeleteAndWait()
-	equal(t, "applies", pod.Metric(t, "planewright_terraform_calls_total", `operation="apply"`, `type="sandbox_database"`, `result="ok"`), 2)
+	for operation, want := range map[string]float64{"create": 1, "update": 0, "delete": 1} {
+		equal(t, operation, pod.Metric(t, "planewright_terraform_calls_total", `operation="`+operation+`"`, `type="sandbox_database"`, `result="ok"`), want)
+	}
 	equal(t, "timed reads", int(pod.Metric(t, "planewright_terraform_call_duration_seconds_count", `operation="read"`)), s.Cloud.Count(cloud.Read, ""))
 
 	cached := s.Provider.API.Calls(func(r harness.Request) bool {

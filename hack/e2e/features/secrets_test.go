@@ -106,20 +106,20 @@ func TestAMissingSecretBlocksAllButDelete(t *testing.T) {
 
 func TestSecretsThatTheProviderQuotesAreMasked(t *testing.T) {
 	s := start(t)
-	const password, admin = "quote\"me<now>\\please", "write-only-too"
+	const password, admin = "quote\"me<now>\\xyzzy", "write-only-too"
 	s.PutSecret("in", map[string]string{"password": password, "admin": admin})
 	refusal := s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Error: "refused", Quote: true})
 	db := s.Apply(`{kind: Database, metadata: {name: db}, spec: {forProvider: {name: db,
 		passwordSecretRef: {name: in, key: password}, adminPasswordWoSecretRef: {name: in, key: admin}}}}`)
 	db.WaitCondition("Synced", "False", "refused", `"name":"db"`)
 	db.WaitEvent("Warning", "refused", `"name":"db"`)
-	s.RequireHidden(password, "please", admin, s.Token)
+	s.RequireHidden(password, "xyzzy", admin, s.Token)
 
 	refusal.Release()
 	db.WaitReady()
 	s.Cloud.Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Error: "cannot read " + s.only(databaseType, "db").Key + " or " + password})
 	db.WaitCondition("Synced", "False", "cannot read")
-	s.RequireHidden(password, "please", s.only(databaseType, "db").Key)
+	s.RequireHidden(password, "xyzzy", s.only(databaseType, "db").Key)
 }
 
 func TestAValueThatIsReturnedOnceIsKept(t *testing.T) {

@@ -148,7 +148,7 @@ func (p *Pod) Metrics(t testing.TB) string {
 }
 
 // Metric adds up the samples of a metric that have all the labels, each written
-// as it is on the page: operation="apply".
+// as it is on the page: operation="read".
 func (p *Pod) Metric(t testing.TB, name string, labels ...string) float64 {
 	t.Helper()
 	var sum float64

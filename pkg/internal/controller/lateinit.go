@@ -49,7 +49,7 @@ func (p *pass) lateInitialize(ctx context.Context) error {
 func (p *pass) changedByAbsence(plan *lifecycle.Plan) []cty.Path {
 	var paths []cty.Path
 	for _, change := range codec.Changes(p.def.Fields, plan.Prior.Value, plan.Planned) {
-		if !change.Field.Schema.Settable() || !change.New.IsKnown() || isEmpty(change.Old) {
+		if !change.Field.Schema.Settable() || !change.New.IsKnown() || isEmpty(change.Old) || isNoChange(plan, change) {
 			continue
 		}
 		if path := p.unsetArgument(change.Path); path != nil && !slices.ContainsFunc(paths, path.Equals) {
@@ -74,6 +74,11 @@ func (p *pass) unsetArgument(path cty.Path) cty.Path {
 
 func isEmpty(v cty.Value) bool {
 	return v.IsNull() || (v.IsKnown() && v.Type().IsCollectionType() && v.LengthInt() == 0)
+}
+
+// isNoChange reports whether a change is only SDKv2 spelling an unset string in its other way.
+func isNoChange(plan *lifecycle.Plan, change codec.Change) bool {
+	return plan.Legacy && change.New.IsNull() && same(change.Old, cty.StringVal(""))
 }
 
 // keptByFilling drops the paths whose change follows from something else, as a sum

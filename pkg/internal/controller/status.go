@@ -119,7 +119,7 @@ func (p *pass) showPlan(plan *lifecycle.Plan, reason xpv2.ConditionReason) {
 	lines := []string{map[lifecycle.Action]string{lifecycle.Create: "Create:", lifecycle.Update: "Update:", lifecycle.Replace: "Replace:"}[plan.Action]}
 	for _, change := range codec.Changes(p.def.Fields, plan.Prior.Value, plan.Planned) {
 		field, _ := codec.FieldPath(p.def.Fields, change.Path)
-		if change.Field.Views == 0 || (isEmpty(change.Old) && isEmpty(change.New)) || (plan.Action == lifecycle.Create && !change.New.IsKnown()) {
+		if change.Field.Views == 0 || (isEmpty(change.Old) && isEmpty(change.New)) || isNoChange(plan, change) || (plan.Action == lifecycle.Create && !change.New.IsKnown()) {
 			continue
 		}
 		root := forProviderPath

@@ -43,6 +43,8 @@ type Plan struct {
 	Planned cty.Value
 	// Replace lists the paths that force a replacement.
 	Replace []cty.Path
+	// Legacy is set for a plan of SDKv2, which cannot tell an empty string from none.
+	Legacy bool
 
 	config   cty.Value
 	private  []byte
@@ -98,7 +100,7 @@ func (r Resource) planReplacement(ctx context.Context, prior State, config cty.V
 }
 
 func newPlan(action Action, prior State, config cty.Value, result plugin.Result) *Plan {
-	return &Plan{Action: action, Prior: prior, Planned: result.Value, config: config, private: result.Private, identity: result.Identity}
+	return &Plan{Action: action, Prior: prior, Planned: result.Value, Legacy: result.Legacy, config: config, private: result.Private, identity: result.Identity}
 }
 
 func (r Resource) planOnce(ctx context.Context, prior State, config cty.Value) (plugin.Result, error) {

@@ -19,8 +19,9 @@ type typesFile struct {
 	*comments
 }
 
-func newTypesFile(in, shared model.Package) typesFile {
-	f := typesFile{newFile(in.Path, in.Version), in.Tree == model.NamespacedTree, shared.Path, &comments{}}
+// newTypesFile takes the scope apart from the package, since ClusterProviderConfig is among the namespaced kinds.
+func newTypesFile(in, shared model.Package, namespaced bool) typesFile {
+	f := typesFile{newFile(in.Path, in.Version), namespaced, shared.Path, &comments{}}
 	f.ImportAlias(shared.Path, "shared")
 	return f
 }
@@ -28,7 +29,7 @@ func newTypesFile(in, shared model.Package) typesFile {
 // Types appends the types of a kind that are particular to its scope. shared is
 // the package of the others, if it has any.
 func Types(dst []byte, o *model.Object, shared model.Package) ([]byte, error) {
-	f := newTypesFile(o.Package, shared)
+	f := newTypesFile(o.Package, shared, o.Namespaced)
 	f.declare(o.Root, rootMarkers(o)...)
 	f.declareList(o.Kind)
 	for _, s := range o.Root.Structs()[1:] {
@@ -42,7 +43,7 @@ func Types(dst []byte, o *model.Object, shared model.Package) ([]byte, error) {
 // SharedTypes appends the types of a kind that both scopes use. It appends
 // nothing if there are none.
 func SharedTypes(dst []byte, api *model.API) ([]byte, error) {
-	f, empty := newTypesFile(api.Shared, api.Shared), true
+	f, empty := newTypesFile(api.Shared, api.Shared, false), true
 	for _, s := range api.Objects[0].Root.Structs() {
 		if s.Shared {
 			f.declare(s)

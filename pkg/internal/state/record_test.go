@@ -1,0 +1,80 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/planewright/planewright/hack/testbed"
+)
+
+func stored(t *testing.T, plain string) []byte {
+	t.Helper()
+	data, err := compress([]byte(plain))
+	testbed.Must(t, err)
+	return data
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	fixture, err := os.ReadFile("testdata/format1.json")
+	testbed.Must(t, err)
+	record, err := Decode(stored(t, string(fixture)))
+	testbed.Must(t, err)
+	again, _, err := marshal(record)
+	testbed.Must(t, err)
+	var want bytes.Buffer
+	testbed.Must(t, json.Compact(&want, fixture))
+	if string(again) != want.String() {
+		t.Errorf("got  %s\nwant %s", again, &want)
+	}
+}
+
+func TestWhatIsNoRecordOfThisRelease(t *testing.T) {
+	whole := stored(t, `{"format": 1, "externalName": "a-secret"}`)
+	for name, c := range map[string]struct {
+		data []byte
+		want error
+	}{
+		"empty":          {nil, ErrCorrupt},
+		"cut short":      {whole[:len(whole)-3], ErrCorrupt},
+		"no format":      {stored(t, `{}`), ErrCorrupt},
+		"a wrong type":   {stored(t, `{"format": 1, "created": "a-secret"}`), ErrCorrupt},
+		"a later format": {stored(t, `{"format": 2, "uid": ["a-secret"]}`), ErrNewerFormat},
+	} {
+		if _, err := Decode(c.data); !errors.Is(err, c.want) || strings.Contains(err.Error(), "a-secret") {
+			t.Errorf("%s: got %v, want %v", name, err, c.want)
+		}
+	}
+}
+
+// Every later release must look for a record under the same name.
+func TestTheNameOfARecord(t *testing.T) {
+	name := func(kind, namespace, name string) string {
+		return new(Store).Slot(schema.GroupKind{Group: "acme.m.example.org", Kind: kind}, types.NamespacedName{Namespace: namespace, Name: name}).Name()
+	}
+	if got, want := name("Bucket", "team", "logs.old"), "record-bucket-logs-old-fe6c13c40757043a7afb"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	long := strings.Repeat("a", 250)
+	if a, b := name("Bucket", "", long+"x"), name("Bucket", "", long+"y"); a == b || len(validation.IsDNS1123Subdomain(a)) > 0 {
+		t.Errorf("long names give %s and %s", a, b)
+	}
+}
+
+func TestLeaksKeepTheFirstTimeAndTheLatest(t *testing.T) {
+	var leaks Leaks
+	for second := range int64(50) {
+		leaks.Add(time.Unix(second, 0))
+	}
+	if times := leaks.Times; leaks.Count != 50 || len(times) != maxLeakTimes || times[0].Unix() != 0 || times[1].Unix() != 31 || times[19].Unix() != 49 {
+		t.Errorf("got %+v", leaks)
+	}
+}
