@@ -14,6 +14,7 @@ func TestACertificateIsFedByAKeysConnectionSecret(t *testing.T) {
 	s := harness.NewReal(t, "tls", harness.Options{Own: true})
 	s.Configure(nil)
 	all := s.KubectlApply(`
+apiVersion: self.tls.m.planewright.io/v1alpha1
 kind: SignedCert
 metadata: {name: web}
 spec:

@@ -95,7 +95,7 @@ func (c *comparison) kind(def *kinds.Definition, ours, theirs *extv1.CustomResou
 		delete(their[view[0]].Properties, view[1])
 	}
 	c.value(ours.Name, nil, props{Properties: our}, props{Properties: their})
-	c.rules(def, ours.Name, our["spec"].XValidations, their["spec"].XValidations)
+	c.rules(ours.Name, our["spec"].XValidations, their["spec"].XValidations)
 }
 
 func identityOf(crd *extv1.CustomResourceDefinition) string {
@@ -139,6 +139,11 @@ func (c *comparison) value(path string, fields kinds.Fields, ours, theirs props)
 		if i := slices.IndexFunc(fields, func(f *kinds.Field) bool { return f.JSON == name }); i >= 0 {
 			f = fields[i]
 		}
+		if _, alike := unmatched[name]; !alike && f.Schema != nil && f.Schema.WriteOnly {
+			delete(unmatched, strings.TrimSuffix(name, "SecretRef"))
+			c.differences["a write-only argument comes from a Secret"]++
+			continue
+		}
 		their := unmatched[name]
 		if f.Single && their.Items != nil {
 			their = *their.Items.Schema
@@ -149,9 +154,6 @@ func (c *comparison) value(path string, fields kinds.Fields, ours, theirs props)
 		delete(unmatched, name)
 	}
 	for name := range unmatched {
-		if slices.ContainsFunc(fields, func(f *kinds.Field) bool { return f.Schema.WriteOnly && f.JSON == name+"SecretRef" }) {
-			continue
-		}
 		c.Errorf("%s.%s: only upjet has it", path, name)
 	}
 }
@@ -170,13 +172,19 @@ func typeOf(p props) string {
 	return text
 }
 
-func (c *comparison) rules(def *kinds.Definition, path string, ours, theirs extv1.ValidationRules) {
+func (c *comparison) rules(path string, ours, theirs extv1.ValidationRules) {
 	byMessage := map[string]string{}
 	for _, rule := range theirs {
 		byMessage[rule.Message] = rule.Rule
 	}
 	for _, rule := range ours {
-		c.same(path+": "+rule.Message, rule.Rule, byMessage[rule.Message])
+		their := byMessage[rule.Message]
+		if argument := strings.TrimPrefix(strings.Fields(rule.Message)[0], "spec.forProvider."); strings.HasSuffix(argument, "SecretRef") {
+			// upjet offers the field in initProvider too, but does not count it there.
+			their += " || (has(self.initProvider) && has(self.initProvider." + argument + "))"
+			c.differences["a required secret may be in initProvider"]++
+		}
+		c.same(path+": "+rule.Message, rule.Rule, their)
 		delete(byMessage, rule.Message)
 	}
 	for message := range byMessage {

@@ -73,7 +73,8 @@ func (m *Moto) post(t testing.TB, service, body string, header http.Header) []by
 	reply, err := io.ReadAll(response.Body)
 	Must(t, err)
 	if response.StatusCode != http.StatusOK {
-		t.Fatalf("%s %s: %s\n%s", service, body, response.Status, reply)
+		log := m.log.String()
+		t.Fatalf("%s %s: %s\n%s\nThe emulator's log ends:\n%s", service, body, response.Status, reply, log[max(0, len(log)-2000):])
 	}
 	return reply
 }

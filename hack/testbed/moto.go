@@ -14,6 +14,7 @@ type Moto struct {
 	// URL is its address, on loopback.
 	URL     string
 	process *Process
+	log     Output
 }
 
 // StartMoto starts an emulator with nothing in it.
@@ -27,12 +28,11 @@ func StartMoto() (*Moto, error) {
 		return nil, err
 	}
 	host, port, _ := net.SplitHostPort(address)
-	var log Output
 	m := &Moto{URL: "http://" + address}
 	cmd := exec.Command(program, "-H", host, "-p", port)
 	// Loading the default machine images costs seconds of CPU per region.
-	cmd.Env = append(append(os.Environ(), AWSEnv(m.URL)...), "MOTO_EC2_LOAD_DEFAULT_AMIS=false")
-	cmd.Stdout, cmd.Stderr = &log, &log
+	cmd.Env = append(AWSEnv(m.URL), "MOTO_EC2_LOAD_DEFAULT_AMIS=false")
+	cmd.Stdout, cmd.Stderr = &m.log, &m.log
 	if m.process, err = Start(cmd); err != nil {
 		return nil, err
 	}
@@ -42,10 +42,10 @@ func StartMoto() (*Moto, error) {
 		}
 		select {
 		case <-m.process.Done():
-			return nil, fmt.Errorf("moto ended at once:\n%s", &log)
+			return nil, fmt.Errorf("moto ended at once:\n%s", &m.log)
 		case <-deadline:
 			m.Stop()
-			return nil, fmt.Errorf("moto did not start listening:\n%s", &log)
+			return nil, fmt.Errorf("moto did not start listening:\n%s", &m.log)
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
@@ -64,12 +64,11 @@ func NewMoto(t testing.TB) *Moto {
 func (m *Moto) Stop() { m.process.Kill() }
 
 // AWSEnv is the environment that the aws provider needs, besides AWSArguments,
-// to talk to nothing but the emulator at url. Set it before the provider starts.
+// to talk to nothing but the emulator at url. Add nothing of the user's own to it.
 func AWSEnv(url string) []string {
 	return []string{
 		"AWS_EC2_METADATA_DISABLED=true",
 		"AWS_ENDPOINT_URL=" + url,
-		"AWS_PROFILE=",
 		"AWS_CONFIG_FILE=" + os.DevNull,
 		"AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
 	}

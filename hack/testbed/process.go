@@ -80,5 +80,17 @@ func FreeAddress() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return l.Addr().String(), l.Close()
+	defer l.Close()
+	// Closing the accepted side first leaves the port in TIME_WAIT, where a server
+	// can still bind it but the kernel gives it to nobody else.
+	client, err := net.Dial("tcp", l.Addr().String())
+	if err != nil {
+		return "", err
+	}
+	defer client.Close()
+	accepted, err := l.Accept()
+	if err != nil {
+		return "", err
+	}
+	return l.Addr().String(), accepted.Close()
 }

@@ -26,7 +26,7 @@ func TestWrongUsageNamesItsCause(t *testing.T) {
 	for args, cause := range map[string]string{
 		"":                              "--record-namespace is needed",
 		"--record-namespace=a --poll=0": "--poll must be above zero",
-		"--record-namespace=a --pol=1m": `did you mean "--poll"`,
+		"--record-namespace=a --pol=1m": `did you mean one of "--poll"`,
 		"--record-namespace=a":          "--plugin must name its binary",
 	} {
 		err := Run(t.Context(), Options{Table: kinds.Table{Format: kinds.Format, Name: "acme"}}, strings.Fields(args))

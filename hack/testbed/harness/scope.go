@@ -189,6 +189,9 @@ func (s *Scope) crdOf(u *unstructured.Unstructured) *extv1.CustomResourceDefinit
 		if crd.Spec.Names.Kind != u.GetKind() || (u.GetAPIVersion() != "" && crd.Spec.Group != u.GroupVersionKind().Group) {
 			continue
 		}
+		if found != nil && found.Spec.Scope == crd.Spec.Scope {
+			s.T.Fatalf("%s is in %s and in %s: give its apiVersion", u.GetKind(), found.Spec.Group, crd.Spec.Group)
+		}
 		if found == nil || (crd.Spec.Scope == extv1.ClusterScoped) == s.ClusterScoped {
 			found = crd
 		}

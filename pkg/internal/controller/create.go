@@ -155,6 +155,7 @@ func (p *pass) withoutSecrets(config cty.Value) cty.Value {
 
 // announce prepares the annotations that the reconciler writes before it calls Create.
 func (p *pass) announce(in *intent) {
+	p.memory.announced = in.token
 	// These stamps count whole seconds, so an old one could make the new create look finished.
 	meta.RemoveAnnotations(p.mg, meta.AnnotationKeyExternalCreateSucceeded, meta.AnnotationKeyExternalCreateFailed, retryCreateAnnotation)
 	meta.AddAnnotations(p.mg, map[string]string{

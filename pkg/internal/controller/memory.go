@@ -34,6 +34,8 @@ type memory struct {
 	// beat is the last heartbeat of a create that another process may be running.
 	beat      int
 	beatSince time.Time
+	// announced is the token of a create that this process has announced and not started.
+	announced string
 	// unsent is the start of an intent whose write failed, and may have landed all the same.
 	unsent time.Time
 }

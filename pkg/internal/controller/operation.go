@@ -97,7 +97,7 @@ func (p *pass) cancelNext() {
 // start hands the ledger and the provider to the next operation.
 func (p *pass) start() {
 	op, lease, target := p.next, p.lease, p.resource
-	p.next, p.lease, p.memory.operation = nil, nil, op
+	p.next, p.lease, p.memory.operation, p.memory.announced = nil, nil, op, ""
 	op.controller, op.key, op.ledger, op.voice, op.done = p.controller, p.key, &p.memory.ledger, p.voice, make(chan struct{})
 	op.voice.secrets = append(op.voice.secrets[:0:0], op.voice.secrets...)
 	op.before, op.nameBefore, target.Warn = kube.Copy(p.mg), p.memory.record.ExternalName, op.voice.diagnostic

@@ -88,6 +88,9 @@ func (p *pass) reconstructIntent() bool {
 	failed := meta.GetExternalCreateFailed(p.mg)
 	intent := &state.Intent{Started: started, ProvenAbsent: provenAbsent, Under: p.memory.settings.Identity}
 	switch {
+	case token != "" && token == p.memory.announced:
+		// The announcement landed, though its reply did not.
+		intent = nil
 	case meta.ExternalCreateIncomplete(p.mg) && (token != "" || name == ""):
 	case token != "" && name == "" && !failed.IsZero():
 		intent.Refused, intent.Ended, intent.Error = true, failed, "its error was lost with the record"

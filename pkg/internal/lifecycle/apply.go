@@ -77,9 +77,10 @@ func (r Resource) Delete(ctx context.Context, st State) (State, error) {
 		if !planned.Value.IsNull() {
 			return st, providerFault("a plan", nil, "it planned an object for a delete")
 		}
-		change.Next.Private = planned.Private
+		change.Next.Private, change.Next.Identity = planned.Private, planned.Identity
+	} else {
+		change.Next.Identity = cty.NilVal
 	}
-	change.Next.Identity = cty.NilVal
 	result, err := r.apply(ctx, change)
 	if err == nil && result.Value.IsNull() {
 		return State{}, nil
@@ -88,7 +89,7 @@ func (r Resource) Delete(ctx context.Context, st State) (State, error) {
 		err = providerFault("a delete", nil, "it returned an object")
 	}
 	if values.Present(result.Value) {
-		// No identity was sent, so none need come back.
+		// An identity is not always sent, so none need come back.
 		result.Identity = st.Identity
 		st = State(result.Object).storable(r.Schema.Body)
 	}
