@@ -154,6 +154,10 @@ func (c *comparison) value(path string, fields kinds.Fields, ours, theirs props)
 		delete(unmatched, name)
 	}
 	for name := range unmatched {
+		if slices.ContainsFunc(fields, func(f *kinds.Field) bool { return f.Schema.WriteOnly && f.JSON == name+"SecretRef" }) {
+			c.differences["a write-only argument is not in status"]++
+			continue
+		}
 		c.Errorf("%s.%s: only upjet has it", path, name)
 	}
 }

@@ -152,7 +152,8 @@ func essentials(st step, requests []request) map[string][]map[string]any {
 	for _, r := range requests {
 		switch {
 		case st.replaces && isNull(r.Fields["config"]):
-			// We replace by an ordinary delete, with a plan and private bytes of its own: the process may die after it.
+			// We replace by an ordinary delete, with a plan, private bytes and identity of its own: the process may die after it.
+			delete(r.Fields, "plannedIdentity")
 			if delete(r.Fields, "plannedPrivate"); r.Method == planChange {
 				continue
 			}
