@@ -3,6 +3,7 @@ package faults
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"syscall"
 	"time"
 
@@ -109,41 +110,37 @@ func drained(tr *trial) {
 	tr.start()
 }
 
-// underWay starts operations of random length, and returns at a random moment after one has reached the cloud.
-func (tr *trial) underWay() {
-	const longest = 4 * time.Second
-	var steps []step
-	for _, op := range slices.Concat(allOps, allOps) {
-		slow := inCloud(op, "a random moment", cloud.Fault{})
-		slow.arm = func(tr *trial, s *subject) trap {
-			return tr.Cloud.Inject(s.match(op), cloud.Fault{Times: 1, After: tr.random.IntN(2) == 0, Delay: time.Duration(tr.random.Int64N(int64(longest)))})
+// signalAtRandom lets each operation go on at a random moment, and signals a pod in
+// the midst of that. It spares from the count those that had ended by then.
+func (tr *trial) signalAtRandom(pod *harness.Pod, signal syscall.Signal) {
+	const window = time.Second
+	tr.catch(cloudSteps(allOps...)...)
+	tr.setKnown(signal == syscall.SIGTERM)
+	moment := window/4 + time.Duration(tr.random.Int64N(int64(window/2)))
+	var releases sync.WaitGroup
+	for i, s := range tr.subjects {
+		delay := time.Duration(tr.random.Int64N(int64(window)))
+		if i == 0 {
+			delay = window
 		}
-		steps = append(steps, slow)
+		s.spared = delay < moment
+		releases.Go(func() {
+			time.Sleep(delay)
+			s.trap.Release()
+		})
 	}
-	tr.cast(steps...)
-	tr.begin()
-	tr.Await("a call to the cloud", tr.subjects[len(tr.subjects)-1].trap.Reached())
-	time.Sleep(time.Duration(tr.random.Int64N(int64(longest / 8))))
-}
-
-// spareTheIdle notes which operations had ended, or not begun, at the fault.
-func (tr *trial) spareTheIdle() {
+	time.Sleep(moment)
+	pod.Signal(signal)
+	releases.Wait()
+	tr.Await("the provider to end", pod.Done())
 	for _, s := range tr.subjects {
-		s.spared = len(s.account.Calls(s.match(s.step.op))) == 0 || s.posture() == done
+		s.spared = s.spared && s.posture() == done
 	}
 }
 
 func atRandom(signal syscall.Signal) func(*trial) {
 	return func(tr *trial) {
-		tr.underWay()
-		pod := tr.Provider.Pod()
-		pod.Signal(signal)
-		tr.Await("the provider to end", pod.Done())
-		tr.spareTheIdle()
-		tr.release()
-		if signal == syscall.SIGTERM {
-			tr.setKnown(true)
-		}
+		tr.signalAtRandom(tr.Provider.Pod(), signal)
 		tr.start()
 	}
 }
@@ -292,7 +289,5 @@ func overlap(tr *trial) {
 func oneOfTwo(tr *trial) {
 	first := tr.Provider.Pod()
 	tr.start()
-	tr.underWay()
-	first.Kill()
-	tr.spareTheIdle()
+	tr.signalAtRandom(first, syscall.SIGKILL)
 }

@@ -36,6 +36,7 @@ var (
 type intent struct {
 	state.Intent
 	token, claim string
+	claimedAt    time.Time
 	// byOwner is set when the search finds only what our own create made.
 	byOwner bool
 	// earlier is the record as it was, for when the create never reaches the provider.
@@ -117,6 +118,7 @@ func (p *pass) proveAbsent(ctx context.Context, in *intent) error {
 		in.ProvenAbsent = search.Key
 		return nil
 	}
+	in.claimedAt = time.Now()
 	if err := m.slot.Claim(ctx, search.Key, p.SettlingPeriod); err != nil {
 		return err
 	}
@@ -205,10 +207,20 @@ func (p *pass) recordIntent(ctx context.Context) error {
 		UID: m.record.UID, ExternalName: meta.GetExternalName(p.mg), PossibleLeaks: m.record.PossibleLeaks,
 		Attempt: in.token, Claim: in.claim, Intent: &recorded,
 	}
-	if err := m.slot.Save(ctx, m.record); err != nil {
+	withdraw := func() {
 		*m.record, m.unsent = in.earlier, in.Started
 		m.record.Attempt = in.token
+	}
+	if err := m.slot.Save(ctx, m.record); err != nil {
+		withdraw()
 		return fmt.Errorf("recording the intent to create: %w", err)
+	}
+	// Until the intent was stored, another resource could take an old claim, and with it our proof.
+	if in.claim != "" && time.Since(in.claimedAt) > p.SettlingPeriod/2 {
+		if err := m.slot.Renew(ctx, in.claim); err != nil {
+			withdraw()
+			return errors.Join(err, m.slot.Save(ctx, m.record))
+		}
 	}
 	m.ledger = ledger{slot: m.slot, record: m.record, claimed: in.claim != ""}
 	return nil

@@ -22,6 +22,9 @@ func (p *pass) reconstructRecord(ctx context.Context) error {
 	if p.reconstructIntent() {
 		return nil
 	}
+	// The record may have been lost before its claim was released.
+	_, p.memory.record.Claim = p.witnessedAttempt()
+	p.memory.claimed = p.memory.record.Claim != ""
 	shown, err := p.shownState()
 	name := meta.GetExternalName(p.mg)
 	if err != nil || (shown.IsNull() && (name == "" || !p.ours() || !p.finder.StateOnly())) {

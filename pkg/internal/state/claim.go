@@ -78,6 +78,22 @@ func (s *Slot) takeOver(ctx context.Context, key string, patience time.Duration)
 	return s.store.Client.Update(ctx, claim)
 }
 
+// Renew makes a claim young again. It fails with ErrClaimed if the slot has lost it.
+func (s *Slot) Renew(ctx context.Context, key string) error {
+	held, holder, err := s.readClaim(ctx, key)
+	if err != nil {
+		return err
+	}
+	if holder != s.name {
+		return ErrClaimed
+	}
+	held.Spec.AcquireTime = new(metav1.NowMicro())
+	if err := s.store.Client.Update(ctx, held); err != nil {
+		return fmt.Errorf("renewing a claim: %w", err)
+	}
+	return nil
+}
+
 // Holds reports whether the slot has the claim of a key.
 func (s *Slot) Holds(ctx context.Context, key string) (bool, error) {
 	_, holder, err := s.readClaim(ctx, key)
