@@ -1,5 +1,8 @@
 .PHONY: help tools test test-full test-faults demo generate lint bench-generate
 
+# Packages are built without cgo. With the same setting everywhere, each dependency is compiled once.
+export CGO_ENABLED := 0
+
 help: ## List the targets.
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 16
 

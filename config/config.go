@@ -6,7 +6,10 @@
 // names with dots and has no indexes: ingress.cidr_blocks.
 package config
 
-import "encoding/json"
+import (
+	"context"
+	"encoding/json"
+)
 
 // Provider configures a whole generated provider.
 type Provider struct {
@@ -26,6 +29,9 @@ type Provider struct {
 	MaxConcurrentCalls int `json:"maxConcurrentCalls,omitempty"`
 	// HandWrittenProviderConfigs leaves the ProviderConfig kinds to the author.
 	HandWrittenProviderConfigs bool `json:"handWrittenProviderConfigs,omitempty"`
+	// Family also generates a provider for each API group, and one for the
+	// ProviderConfigs. They are then what gets packaged.
+	Family bool `json:"family,omitempty"`
 	// ProviderFields holds rules for the fields of a ProviderConfig's spec.config.
 	ProviderFields map[string]Field `json:"providerFields,omitempty"`
 
@@ -35,6 +41,13 @@ type Provider struct {
 	// DataSources is like Resources. A data source gets a kind only when a rule
 	// here matches it.
 	DataSources map[string]Resource `json:"dataSources,omitempty"`
+
+	// Hooks holds code by Terraform resource type, or by a pattern as in Resources.
+	Hooks map[string]Hooks `json:"-"`
+	// Setup may change the Terraform provider's arguments before it is configured.
+	// It is called every few seconds while a ProviderConfig is in use, and each new
+	// result is a new login.
+	Setup func(ctx context.Context, arguments Values) error `json:"-"`
 
 	// source is nil for a configuration that was built in Go.
 	source *source
@@ -133,13 +146,15 @@ const (
 )
 
 // Lookup finds the object of a resource whose ID the server assigns. A data
-// source or the list call gives candidates; each is imported, and kept if it
+// source, the list call or a hook gives candidates; each is imported, and kept if it
 // has the ownership tag and the same values for Match.
 type Lookup struct {
-	// DataSource is the Terraform type of the data source to read. Set it or List.
+	// DataSource is the Terraform type of the data source to read. Set it, List or Hook.
 	DataSource string `json:"dataSource,omitempty"`
 	// List uses the provider's list call for the resource.
 	List bool `json:"list,omitempty"`
+	// Hook uses the resource's Hooks.Lookup.
+	Hook bool `json:"hook,omitempty"`
 	// Arguments go to the data source or list call, under their Terraform names.
 	// Strings in them are Go templates over .parameters, .setup.configuration
 	// and .owner, the value of the ownership tag.

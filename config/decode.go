@@ -93,7 +93,7 @@ func (d *decoder) decode(node *yaml.Node, at place, out reflect.Value) {
 func (d *decoder) decodeStruct(node *yaml.Node, at place, out reflect.Value) {
 	members := map[string][]int{}
 	for _, f := range reflect.VisibleFields(out.Type()) {
-		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" {
+		if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" && key != "-" {
 			members[key] = f.Index
 		}
 	}

@@ -86,17 +86,22 @@ func noField(owner string, object *schema.Shape, segments []string) error {
 	}}
 }
 
-func (s *settler) field(w written, p fieldPattern, path []*schema.Field) {
-	f, rules := path[len(path)-1], s.rule.Fields
+// at returns the rules of the field at a path, which it makes if there are none.
+func (r *FieldRules) at(path []*schema.Field) *FieldRules {
 	for _, step := range path {
-		if rules.children == nil {
-			rules.children = map[string]*FieldRules{}
+		if r.children == nil {
+			r.children = map[string]*FieldRules{}
 		}
-		if rules.children[step.Name] == nil {
-			rules.children[step.Name] = &FieldRules{}
+		if r.children[step.Name] == nil {
+			r.children[step.Name] = &FieldRules{}
 		}
-		rules = rules.children[step.Name]
+		r = r.children[step.Name]
 	}
+	return r
+}
+
+func (s *settler) field(w written, p fieldPattern, path []*schema.Field) {
+	f, rules := path[len(path)-1], s.rule.Fields.at(path)
 	wins := func(key string, value any, problem string) bool {
 		var reason error
 		if problem != "" {

@@ -20,10 +20,12 @@ func (r *resolver) wellFormedLookup(at place, l *Lookup) bool {
 			ok = false
 		}
 	}
-	searches := l.DataSource != "" || l.List
+	searches := l.DataSource != "" || l.List || l.Hook
+	refuse(l.Hook && (l.DataSource != "" || l.List || len(l.Arguments) > 0), at, "has hook, which takes the place of dataSource, list and arguments")
+	refuse(l.Hook && len(l.Match) == 0 && l.OwnerTag == "", at, "needs match or ownerTag, to tell the object from all others")
 	refuse(l.DataSource != "" && l.List, at, "has both dataSource and list; choose one")
-	refuse(searches && len(l.Match) == 0 && l.OwnerTag == "" && !l.Adopt, at, "needs match or ownerTag, to tell the object from all others")
-	refuse(!searches && (len(l.Arguments) > 0 || len(l.Match) > 0 || l.OwnerTag != ""), at, "needs dataSource or list, to find candidates")
+	refuse(searches && !l.Hook && len(l.Match) == 0 && l.OwnerTag == "" && !l.Adopt, at, "needs match or ownerTag, to tell the object from all others")
+	refuse(!searches && (len(l.Arguments) > 0 || len(l.Match) > 0 || l.OwnerTag != ""), at, "needs dataSource, list or hook, to find candidates")
 	refuse(l.DataSource == "" && l.Result != "", at.in("result"), "needs dataSource")
 	refuse(l.DataSource == "" && l.NotFound != "", at.in("notFound"), "needs dataSource")
 	refuse(l.OwnerTag == "" && l.OwnerTagKey != "", at.in("ownerTagKey"), "needs ownerTag")

@@ -108,3 +108,29 @@ func (r *resolver) checkTarget(rules *Rules, at place, ref *Reference) {
 	ref.Attribute, err = referredPath(kinds[i], ref.Attribute)
 	r.fail(at.in("attribute"), err)
 }
+
+// Suggest gives an argument a reference, unless the author has decided on its
+// references or the reference could not work. It reports whether it did.
+func (r *Rules) Suggest(rule *Rule, path []string, ref Reference) bool {
+	i, found := slices.BinarySearchFunc(r.Resources, ref.Resource, func(rule *Rule, name string) int { return strings.Compare(rule.Type, name) })
+	if !found {
+		return false
+	}
+	fields, object, rules := make([]*schema.Field, len(path)), rule.Schema.Body, rule.Fields
+	for depth, name := range path {
+		fields[depth], rules = object.Field(name), rules.Child(name)
+		if decided := rules.Rule(); fields[depth] == nil || isSecret(fields[depth], rules) || isSet(decided.Omit) || isSet(decided.StatusOnly) {
+			return false
+		}
+		if slices.ContainsFunc([]string{"_ref", "_refs", "_selector"}, func(suffix string) bool { return object.Field(name+suffix) != nil }) {
+			return false
+		}
+		object = fields[depth].Shape.Innermost()
+	}
+	var err error
+	if ref.Attribute, err = referredPath(r.Resources[i], ref.Attribute); err != nil || rules.Rule().References != nil || cannotRefer(fields) != "" {
+		return false
+	}
+	rule.Fields.at(fields).rule.References = []Reference{ref}
+	return true
+}

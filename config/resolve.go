@@ -88,6 +88,7 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 		rules.DataSources = append(rules.DataSources, dataSources[name])
 	}
 	r.checkTargets(rules)
+	r.checkHooks(p, resources)
 	r.reportMisfits()
 	if err := r.err(); err != nil {
 		return nil, err

@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/crd"
 	"github.com/planewright/planewright/generator/internal/emit/example"
 	"github.com/planewright/planewright/generator/internal/emit/gocode"
 	"github.com/planewright/planewright/generator/internal/emit/reference"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
+	"github.com/planewright/planewright/generator/internal/layout"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -30,7 +32,7 @@ func (w *writer) kind(k *builtKind) {
 	}
 	k.pin, k.notes, k.recovery = api.Pin, api.Notes, api.Recovery()
 	for _, o := range api.Objects {
-		w.object(api, o, api.Shared)
+		w.object(api, o, api.Shared, w.in.docs.Example(k.Rule))
 	}
 	w.write(typesFile(api.Shared, k.FileStem()), func(dst []byte) ([]byte, error) { return gocode.SharedTypes(dst, api) })
 	w.write(referenceFile(k.Kind), func(dst []byte) ([]byte, error) { return reference.Write(dst, api), nil })
@@ -41,13 +43,13 @@ func (w *writer) kind(k *builtKind) {
 }
 
 // object writes a kind's files in one scope. api is nil for a ProviderConfig kind.
-func (w *writer) object(api *model.API, o *model.Object, shared model.Package) {
+func (w *writer) object(api *model.API, o *model.Object, shared model.Package, sample docs.Example) {
 	stem := strings.ToLower(o.Kind)
 	w.write(typesFile(o.Package, stem), func(dst []byte) ([]byte, error) { return gocode.Types(dst, o, shared) })
 	file, err := crdFile(o)
 	w.write(file, func(dst []byte) ([]byte, error) { return crd.Write(dst, o), err })
 	if o.Role != model.UsageRole {
-		w.write(exampleFile(o.Package, stem), func(dst []byte) ([]byte, error) { return example.Write(dst, api, o), nil })
+		w.write(exampleFile(o.Package, stem), func(dst []byte) ([]byte, error) { return example.Write(dst, api, o, sample), nil })
 	}
 }
 
@@ -64,6 +66,14 @@ func (w *writer) group(g *model.Group) {
 		}
 	}
 	w.write(path.Join(gocode.GroupDir(g), groupFile), func(dst []byte) ([]byte, error) { return gocode.Group(dst, w.provider, g) })
+	w.member(g.Dir, g)
+}
+
+// member writes the main package of one member of a family. g is nil for the one with the ProviderConfigs.
+func (w *writer) member(dir string, g *model.Group) {
+	if w.in.config.Family {
+		w.write(path.Join(layout.Family, dir, mainFile), func(dst []byte) ([]byte, error) { return gocode.Member(dst, w.provider, g) })
+	}
 }
 
 // providerConfigs writes the ProviderConfig kinds, and the top of the table, which registers them.
@@ -75,7 +85,7 @@ func (w *writer) providerConfigs() {
 		var names []string
 		for _, o := range w.configs.Objects {
 			if o.Package.Tree == tree {
-				w.object(nil, o, model.Package{})
+				w.object(nil, o, model.Package{}, nil)
 				objects, names = append(objects, o), append(names, o.Kind)
 			}
 		}
@@ -85,8 +95,10 @@ func (w *writer) providerConfigs() {
 			packages = append(packages, p)
 		}
 	}
-	w.write(path.Join(gocode.TableDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Table(dst, w.provider, packages) })
-	w.write(path.Join(gocode.TableDir, gocode.SettingsFile), func(dst []byte) ([]byte, error) {
+	w.write(path.Join(gocode.TableDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Table(dst, w.provider) })
+	w.write(path.Join(gocode.BaseDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Base(dst, w.provider, packages) })
+	w.member(layout.ConfigMember, nil)
+	w.write(path.Join(gocode.BaseDir, gocode.SettingsFile), func(dst []byte) ([]byte, error) {
 		stored, err := kinds.EncodeSettings(&kinds.Settings{
 			Config: w.in.schema.Config, Fields: w.configs.Fields, Meta: w.in.schema.Meta, MaxConcurrentCalls: w.in.config.MaxConcurrentCalls,
 		})
@@ -106,6 +118,13 @@ func (w *writer) schemaCopy() {
 	})
 }
 
+// docsCopy keeps what was taken from the provider's documentation.
+func (w *writer) docsCopy() {
+	if w.Docs != "" {
+		w.write(docsFile, w.in.docs.Append)
+	}
+}
+
 func (w *writer) scaffold() {
 	files, err := scaffold.Files(w.in.config)
 	if err != nil {
@@ -117,7 +136,10 @@ func (w *writer) scaffold() {
 		w.fail(err)
 	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		w.fail(w.change.Create(file, files[file]))
+		// What the author removed stays away.
+		if file == scaffold.ModuleFile || !w.change.Has(pinsFile) {
+			w.fail(w.change.Create(file, files[file]))
+		}
 	}
 	if w.change.Has(scaffold.ConfigFile) && !w.repoHasConfig(files[scaffold.ConfigFile]) {
 		w.configWarning = "differs from the configuration of this run, so `make generate` will undo the difference; edit it to match"
@@ -126,7 +148,7 @@ func (w *writer) scaffold() {
 
 // repoHasConfig reports whether the repo's own configuration comes to the given one.
 func (r *run) repoHasConfig(wanted []byte) bool {
-	c, err := RepoConfig(r.Out)
+	c, err := r.repoConfig()
 	if err == nil {
 		c, err = r.in.withDefaults(c, r.Options)
 	}

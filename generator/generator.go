@@ -31,7 +31,14 @@ type Options struct {
 	// With Plugin, it is the default of the configuration's Name.
 	Provider string
 
-	// Config is the author's configuration. The default is the repo's, if it has one.
+	// Docs is a folder with the provider's Markdown documentation, or upjet's
+	// provider-metadata.yaml. What is taken from it stays in the repo for later runs.
+	Docs string
+
+	// RepoConfig gives the repo's own configuration. The default reads its
+	// config/provider.yaml, if it has one.
+	RepoConfig func() (*config.Provider, error)
+	// Config takes the place of the repo's own configuration, and is that of a new repo.
 	Config *config.Provider
 	// Runtime is the Planewright that a new go.mod requires: a version, or the folder
 	// of a checkout. The default is the one in this program.
@@ -59,8 +66,9 @@ func Generate(ctx context.Context, o Options) (report *Report, err error) {
 	if err != nil {
 		return nil, err
 	}
+	in.docs.Apply(rules)
 	provider, namingErr := model.NewProvider(in.config, in.schema, rules, in.pins)
-	change, err := output.Begin(o.Out, o.Check)
+	change, err := output.Begin(output.Planewright, o.Out, o.Check)
 	if err != nil {
 		return nil, errors.Join(namingErr, err)
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/pkg/plugin"
@@ -30,6 +31,9 @@ type input struct {
 	// config has its Name, Module and RootGroup.
 	config *config.Provider
 	pins   *model.Pins
+
+	docs         *docs.Provider
+	docsWarnings []docs.Warning
 }
 
 func readInput(ctx context.Context, o Options) (*input, error) {
@@ -42,15 +46,27 @@ func readInput(ctx context.Context, o Options) (*input, error) {
 	in := &input{config: o.Config}
 	var configErr, pinsErr error
 	if in.config == nil {
-		in.config, configErr = RepoConfig(o.Out)
+		in.config, configErr = o.repoConfig()
 	}
 	in.pins, pinsErr = readPins(filepath.Join(o.Out, pinsFile))
 	if err := errors.Join(in.readSchema(ctx, o), configErr, pinsErr); err != nil {
 		return nil, err
 	}
 	var err error
-	in.config, err = in.withDefaults(in.config, o)
+	if in.config, err = in.withDefaults(in.config, o); err != nil {
+		return nil, err
+	}
+	if in.docs, err = docs.Load(filepath.Join(o.Out, docsFile)); err == nil && o.Docs != "" {
+		in.docs, in.docsWarnings, err = docs.Read(o.Docs, in.schema, in.docs)
+	}
 	return in, err
+}
+
+func (o Options) repoConfig() (*config.Provider, error) {
+	if o.RepoConfig != nil {
+		return o.RepoConfig()
+	}
+	return RepoConfig(o.Out)
 }
 
 // RepoConfig reads a repo's config/provider.yaml. A repo without one has the zero configuration.

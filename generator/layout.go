@@ -3,20 +3,19 @@ package generator
 import (
 	"fmt"
 	"path"
-	"strings"
-
-	"golang.org/x/mod/module"
 
 	"github.com/planewright/planewright/generator/internal/emit/gocode"
+	"github.com/planewright/planewright/generator/internal/layout"
 	"github.com/planewright/planewright/generator/internal/model"
 )
 
 // This file says where everything goes in a repo.
 
 const (
-	schemaFile   = "config/schema.json"
+	schemaFile   = layout.Schema
+	docsFile     = "config/docs.json"
 	pinsFile     = "config/pins.json"
-	crdsDir      = "package/crds"
+	crdsDir      = layout.CRDs
 	examplesDir  = "examples"
 	referenceDir = "docs/reference"
 
@@ -24,10 +23,11 @@ const (
 	methodsFile  = "zz_methods.go"
 	groupFile    = "zz_group.go"
 	tableFile    = "zz_table.go"
+	mainFile     = "zz_main.go"
 )
 
 // generatedDirs hold the files that come and go with the kinds.
-var generatedDirs = []string{"apis", gocode.TableDir, crdsDir, examplesDir, referenceDir}
+var generatedDirs = []string{layout.APIs, layout.Family, gocode.TableDir, gocode.BaseDir, crdsDir, examplesDir, referenceDir}
 
 // typesFile has a fixed ending, so that no kind makes it a test or ties it to a platform.
 func typesFile(p model.Package, stem string) string { return path.Join(p.Dir, "zz_"+stem+"_types.go") }
@@ -36,7 +36,7 @@ func typesFile(p model.Package, stem string) string { return path.Join(p.Dir, "z
 const maxFileName = 255
 
 func crdFile(o *model.Object) (string, error) {
-	name := portable(o.Package.APIGroup + "_" + o.Plural + ".yaml")
+	name := layout.CRDFile(o.Package.APIGroup, o.Plural)
 	if len(name) > maxFileName {
 		return "", fmt.Errorf("the group and plural in %s are too long together; shorten rootGroup", name)
 	}
@@ -44,18 +44,9 @@ func crdFile(o *model.Object) (string, error) {
 }
 
 func exampleFile(p model.Package, stem string) string {
-	return path.Join(examplesDir, p.Dir[len("apis/"):], portable(stem+".yaml"))
+	return path.Join(examplesDir, p.Dir[len("apis/"):], layout.Portable(stem+".yaml"))
 }
 
 func referenceFile(k *model.Kind) string {
-	return path.Join(referenceDir, k.Group.Dir, portable(k.FileStem()+".md"))
-}
-
-// portable avoids the names that Windows reserves, which no Go module may hold. Only
-// what stands before the first dot counts.
-func portable(name string) string {
-	if module.CheckFilePath(name) != nil {
-		return strings.Replace(name, ".", "_.", 1)
-	}
-	return name
+	return path.Join(referenceDir, k.Group.Dir, layout.Portable(k.FileStem()+".md"))
 }

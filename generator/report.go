@@ -11,6 +11,10 @@ import (
 
 // Report says what a run made.
 type Report struct {
+	// Name and RootGroup are the provider's, as configured or by default.
+	Name, RootGroup string
+	// Family is set if the provider is split by API group.
+	Family bool
 	// Kinds are sorted by group and name. Each is in both scopes.
 	Kinds []Kind
 	// Clashes are the names that had to differ from the natural one, and Collapsed
@@ -19,7 +23,9 @@ type Report struct {
 	// Written and Removed are the files that the run changed, or would have with
 	// Options.Check. They are sorted, and relative to the repo.
 	Written, Removed []string
-	Unchanged        int
+	// Missing and Edited are those of Written that were not there, and that a person had changed.
+	Missing, Edited []string
+	Unchanged       int
 }
 
 // Kind is a managed resource or a data source.
@@ -54,7 +60,10 @@ func (n Note) String() string {
 }
 
 func (r *run) report(files output.Result) *Report {
-	report := &Report{Written: files.Written, Removed: files.Removed, Unchanged: files.Unchanged}
+	report := &Report{
+		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Family: r.in.config.Family,
+		Written: files.Written, Removed: files.Removed, Missing: files.Missing, Edited: files.Edited, Unchanged: files.Unchanged,
+	}
 	notes := slices.Concat(r.provider.Notes, r.configs.Notes)
 	for _, k := range r.kinds {
 		notes = append(notes, k.notes...)
@@ -66,6 +75,9 @@ func (r *run) report(files output.Result) *Report {
 	}
 	if r.configWarning != "" {
 		notes = append(notes, model.Note{Topic: model.Warning, Resource: scaffold.ConfigFile, Text: r.configWarning})
+	}
+	for _, w := range r.in.docsWarnings {
+		notes = append(notes, model.Note{Topic: model.Warning, Resource: w.Page, Text: w.Text})
 	}
 	lists := map[model.Topic]*[]Note{model.Clash: &report.Clashes, model.Collapsed: &report.Collapsed, model.Warning: &report.Warnings}
 	for _, n := range notes {

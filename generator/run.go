@@ -55,7 +55,7 @@ func (w *writer) write(file string, emit func(dst []byte) ([]byte, error)) {
 
 func (r *run) writeAll(ctx context.Context) error {
 	// The schema is first because it is by far the longest job.
-	jobs := []func(*writer){(*writer).schemaCopy, (*writer).scaffold, (*writer).providerConfigs}
+	jobs := []func(*writer){(*writer).schemaCopy, (*writer).scaffold, (*writer).providerConfigs, (*writer).docsCopy}
 	for _, k := range r.provider.Kinds() {
 		i := len(r.kinds)
 		r.kinds = append(r.kinds, builtKind{Kind: k})

@@ -7,4 +7,4 @@ import (
 	"github.com/planewright/planewright/generator/cli"
 )
 
-func main() { os.Exit(cli.Main(nil)) }
+func main() { os.Exit(cli.Main(cli.Options{})) }

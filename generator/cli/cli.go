@@ -3,7 +3,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/term"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator"
@@ -27,103 +25,73 @@ const (
 	wrongUsage = 2
 )
 
-type flags struct {
-	Schema string `xor:"source" placeholder:"FILE" help:"The output of 'terraform providers schema -json' or 'tofu providers schema -json'; - is standard input."`
-	Plugin string `xor:"source" placeholder:"BINARY" help:"The Terraform provider's binary, to ask for its schema. With neither flag, the schema is the repo's config/schema.json."`
-	Out    string `required:"" placeholder:"DIR" help:"The provider repo to write or update."`
+// errFound ends a command that has printed what it found.
+var errFound = errors.New("found")
 
-	Config    string   `placeholder:"FILE" help:"The configuration. The default is the repo's config/provider.yaml."`
-	Include   []string `sep:"none" placeholder:"REGEX" help:"Take only the resource types that match. Repeatable."`
-	Exclude   []string `sep:"none" placeholder:"REGEX" help:"Leave out the resource types that match. Repeatable."`
-	Provider  string   `placeholder:"NAME" help:"Which provider to take from a file that has several."`
-	Module    string   `placeholder:"PATH" help:"The Go module path of a new repo. The default is example.com/provider-NAME."`
-	RootGroup string   `placeholder:"GROUP" help:"The API group that all others are under. The default is NAME.planewright.io."`
-	Runtime   string   `placeholder:"DIR|VERSION" help:"The Planewright that a new repo requires. The default is this one."`
+// Options is what a provider repo builds into its generator.
+type Options struct {
+	// Config gives the repo's configuration. The default reads its config/provider.yaml.
+	Config func() (*config.Provider, error)
+	// Plugin is a Terraform provider that is linked in. It supplies the schema when no flag does.
+	Plugin plugin.Factory
+}
 
-	Check   bool             `help:"Write nothing, and exit with 1 if a run would change anything."`
-	Version kong.VersionFlag `help:"Print the version."`
+// command is one of the generator's commands, with its flags.
+type command interface {
+	run(ctx context.Context, o Options, stdout, stderr io.Writer) error
 }
 
 // Main runs the generator with the process's arguments, and returns its exit code.
-// linked may be nil. Otherwise it supplies the schema when no flag does.
-func Main(linked plugin.Factory) int {
+func Main(o Options) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	return run(ctx, linked, os.Args[1:], os.Stdout, os.Stderr)
+	return run(ctx, o, os.Args[1:], os.Stdout, os.Stderr)
 }
 
-func run(ctx context.Context, linked plugin.Factory, args []string, stdout, stderr io.Writer) int {
-	f, answered, err := parse(args, stdout)
+func run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer) int {
+	c, answered, err := parse(args, stdout)
 	if answered {
 		return succeeded
 	} else if err != nil {
 		fmt.Fprintf(stderr, "generator: %v; see --help\n", err)
 		return wrongUsage
 	}
-	report, err := f.generate(ctx, linked, stderr)
-	switch {
+	switch err := c.run(ctx, o, stdout, stderr); {
+	case err == nil:
+		return succeeded
 	case errors.Is(err, generator.ErrNoSchema):
 		fmt.Fprintf(stderr, "generator: %v; use --schema or --plugin\n", generator.ErrNoSchema)
 		return wrongUsage
-	case err != nil:
+	case !errors.Is(err, errFound):
 		printErrors(stderr, err)
-		return failed
-	case f.Check:
-		if !printCheck(stdout, f.Out, report) {
-			return failed
-		}
-	default:
-		printSummary(stdout, f.Out, report)
 	}
-	return succeeded
+	return failed
 }
 
+const description = `Write a Crossplane provider from a Terraform provider, or bring one up to date:
+
+    generator --plugin path/to/terraform-provider-tls --out provider-tls
+
+There are two more commands, each with its own --help:
+
+    generator diff OLD_CRD_DIR NEW_CRD_DIR   report what changed in an API
+    generator package                        build the Crossplane package
+
+The exit code is 0 on success, 1 on failure or when --check or diff finds something, and 2 on wrong usage.`
+
 // parse reports answered if it printed the help or the version.
-func parse(args []string, stdout io.Writer) (f flags, answered bool, err error) {
-	parser, err := kong.New(&f, kong.Name("generator"), kong.Description("Write a Crossplane provider from a Terraform provider."),
+func parse(args []string, stdout io.Writer) (c command, answered bool, err error) {
+	name, help := "generator", description
+	c = &generateCommand{}
+	if len(args) > 0 && args[0] == "diff" {
+		c, name, help, args = &diffCommand{}, "generator diff", "Report the kinds and fields that changed between two folders of CRDs, and exit with 1 if a change is breaking.", args[1:]
+	} else if len(args) > 0 && args[0] == "package" {
+		c, name, help, args = &packageCommand{}, "generator package", "Build a provider repo into a Crossplane package, with no container engine.", args[1:]
+	}
+	parser, err := kong.New(c, kong.Name(name), kong.Description(help),
 		kong.Vars{"version": "planewright " + generator.Version()}, kong.Writers(stdout, io.Discard), kong.Exit(func(int) { answered = true }))
 	if err == nil {
 		_, err = parser.Parse(args)
 	}
-	return f, answered, err
-}
-
-func (f flags) generate(ctx context.Context, linked plugin.Factory, stderr io.Writer) (*generator.Report, error) {
-	c, err := f.config()
-	if err != nil {
-		return nil, err
-	}
-	o := generator.Options{Out: f.Out, Schema: f.Schema, Provider: f.Provider, Config: c, Runtime: f.Runtime, Check: f.Check}
-	if f.Plugin != "" {
-		o.Plugin = plugin.Binary(f.Plugin)
-	} else if f.Schema == "" {
-		o.Plugin = linked
-	}
-	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		const clearLine = "\r\x1b[K"
-		fmt.Fprint(stderr, "Reading the schema")
-		defer fmt.Fprint(stderr, clearLine)
-		o.Progress = func(done, total int) { fmt.Fprintf(stderr, clearLine+"Generating: %d of %d kinds", done, total) }
-	}
-	return generator.Generate(ctx, o)
-}
-
-// config lets each flag take the place of the key of its name.
-func (f flags) config() (c *config.Provider, err error) {
-	if f.Config != "" {
-		c, err = config.Load(f.Config)
-	} else {
-		c, err = generator.RepoConfig(f.Out)
-	}
-	if err != nil {
-		return nil, err
-	}
-	c.Module, c.RootGroup = cmp.Or(f.Module, c.Module), cmp.Or(f.RootGroup, c.RootGroup)
-	if f.Include != nil {
-		c.Include = f.Include
-	}
-	if f.Exclude != nil {
-		c.Exclude = f.Exclude
-	}
-	return c, nil
+	return c, answered, err
 }

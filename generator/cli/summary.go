@@ -19,14 +19,22 @@ func printErrors(w io.Writer, err error) {
 // printCheck reports whether the repo is up to date.
 func printCheck(w io.Writer, repo string, r *generator.Report) bool {
 	for _, file := range r.Written {
-		fmt.Fprintln(w, "would write", file)
+		_, missing := slices.BinarySearch(r.Missing, file)
+		switch _, edited := slices.BinarySearch(r.Edited, file); {
+		case missing:
+			fmt.Fprintln(w, "missing:", file)
+		case edited:
+			fmt.Fprintln(w, "hand-edited:", file)
+		default:
+			fmt.Fprintln(w, "stale:", file)
+		}
 	}
 	for _, file := range r.Removed {
-		fmt.Fprintln(w, "would remove", file)
+		fmt.Fprintln(w, "stale, no longer generated:", file)
 	}
 	changes := len(r.Written) + len(r.Removed)
 	if changes > 0 {
-		fmt.Fprintf(w, "%s is out of date in %s.\n", repo, count(changes, "file", "files"))
+		fmt.Fprintf(w, "%s is out of date in %s. Run `make generate` there.\n", repo, count(changes, "file", "files"))
 	} else {
 		fmt.Fprintf(w, "%s is up to date.\n", repo)
 	}
@@ -39,6 +47,11 @@ func printSummary(w io.Writer, repo string, r *generator.Report) {
 	printCollapsed(w, r.Collapsed)
 	printNotes(w, "Clashes settled:", r.Clashes)
 	printNotes(w, "Warnings:", r.Warnings)
+	if len(r.Edited) > 0 {
+		fmt.Fprintln(w, "Hand edits were undone in:")
+		printWrapped(w, r.Edited)
+		fmt.Fprintln(w)
+	}
 	groups := map[string]bool{}
 	for _, k := range r.Kinds {
 		groups[k.Group] = true

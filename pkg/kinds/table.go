@@ -33,6 +33,15 @@ type Table struct {
 	// AddToScheme registers the ProviderConfig kinds, unless they are hand-written.
 	AddToScheme []func(*runtime.Scheme) error
 	Groups      []Group
+	// Member is set for one of a family of providers. It has one group, or none if
+	// it is the member that serves the ProviderConfigs.
+	Member bool
+}
+
+// AsMember returns the table as that of a family's member.
+func (t Table) AsMember() Table {
+	t.Member = true
+	return t
 }
 
 // Group is one API group, in both scopes.

@@ -20,6 +20,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/planewright/planewright/pkg/internal/state"
+	"github.com/planewright/planewright/pkg/kinds"
 )
 
 // A long lease rides out an API server that is slow or away.
@@ -34,6 +35,11 @@ func newScheme(o Options) (*runtime.Scheme, error) {
 	})
 	if o.ProviderConfigs != nil {
 		adders = append(adders, o.ProviderConfigs.AddToScheme...)
+	}
+	for _, c := range o.Controllers {
+		if c.AddToScheme != nil {
+			adders = append(adders, c.AddToScheme)
+		}
 	}
 	for _, group := range o.Table.Groups {
 		adders = append(adders, group.AddToScheme...)
@@ -60,6 +66,14 @@ func cacheOptions(f flags) cache.Options {
 	}
 }
 
+// leaseName must never change: two versions of a provider meet in every upgrade.
+func leaseName(table kinds.Table) string {
+	if table.Member && len(table.Groups) > 0 {
+		return "planewright-member-leader." + kinds.APIGroup(table.RootGroup, table.Groups[0].Name, false)
+	}
+	return "planewright-leader." + table.RootGroup
+}
+
 func newManager(o Options, f flags) (ctrl.Manager, error) {
 	scheme, err := newScheme(o)
 	if err != nil {
@@ -74,9 +88,8 @@ func newManager(o Options, f flags) (ctrl.Manager, error) {
 		Cache:  cacheOptions(f),
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &coordinationv1.Lease{}}}},
 
-		LeaderElection: f.LeaderElection,
-		// The name must never change: two versions of a provider meet in every upgrade.
-		LeaderElectionID:              "planewright-leader." + o.Table.RootGroup,
+		LeaderElection:                f.LeaderElection,
+		LeaderElectionID:              leaseName(o.Table),
 		LeaderElectionNamespace:       f.RecordNamespace,
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 new(leaseDuration),

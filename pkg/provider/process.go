@@ -21,10 +21,12 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/background"
 	"github.com/planewright/planewright/pkg/internal/controller"
 	"github.com/planewright/planewright/pkg/internal/pool"
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/internal/reference"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -35,7 +37,8 @@ const credentialsReuse = 10 * time.Second
 // process is a running provider.
 type process struct {
 	controller.Runtime
-	table kinds.Table
+	table       kinds.Table
+	handWritten []Controller
 }
 
 func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
@@ -43,6 +46,12 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 	settings, err := kinds.DecodeSettings([]byte(o.Table.Settings))
 	if err != nil {
 		return nil, fmt.Errorf("decoding the table of kinds: %w", err)
+	}
+	authored := &config.Provider{}
+	if o.Config != nil {
+		if authored, err = o.Config(); err != nil {
+			return nil, fmt.Errorf("reading the provider's configuration: %w", err)
+		}
 	}
 	mgr, err := newManager(o, f)
 	if err != nil {
@@ -63,7 +72,7 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 		IdleTimeout: max(2*f.Poll, time.Minute), OnCall: metrics.observeCall,
 	})
 	configs := &providerconfig.Resolver{
-		Client: mgr.GetClient(), Kinds: providerconfig.FindKinds(mgr.GetScheme(), o.Table.RootGroup), Provider: settings,
+		Client: mgr.GetClient(), Kinds: providerconfig.FindKinds(mgr.GetScheme(), o.Table.RootGroup), Provider: settings, Setup: authored.Setup,
 		AllowNamespaced: f.NamespacedProviderConfigs, Reuse: min(f.Poll/2, credentialsReuse), Superseded: instances.Retire,
 	}
 	if o.ProviderConfigs != nil {
@@ -72,8 +81,9 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 	if len(configs.Kinds.Present()) == 0 {
 		return nil, errors.New("there are no ProviderConfig kinds: with handWrittenProviderConfigs, pass them in Options.ProviderConfigs")
 	}
-	p := &process{table: o.Table, Runtime: controller.Runtime{
+	p := &process{table: o.Table, handWritten: o.Controllers, Runtime: controller.Runtime{
 		Manager: mgr, Options: options, RootGroup: o.Table.RootGroup, Settings: settings,
+		Config: authored, Targets: reference.Targets{Client: mgr.GetClient()},
 		Events:  event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-" + o.Table.Name)), //nolint:staticcheck // Crossplane grants no rights on the newer events API.
 		Configs: configs, Pool: instances,
 		Records:        &state.Store{Client: mgr.GetClient(), Versions: mgr.GetCache(), Namespace: f.RecordNamespace},

@@ -1,7 +1,7 @@
 // Package provider is the main function of a generated Crossplane provider.
 //
 //	func main() {
-//		provider.Main(provider.Options{Table: kinds.Table(), Plugin: upstream.Factory()})
+//		provider.Main(provider.Options{Table: kinds.Table(), Plugin: upstream.Factory(), Config: config.Provider})
 //	}
 package provider
 
@@ -12,11 +12,14 @@ import (
 	"os"
 	"time"
 
+	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -28,8 +31,21 @@ type Options struct {
 	// Plugin makes instances of a Terraform provider that is linked in. Without
 	// one, the flag --plugin must name its binary.
 	Plugin plugin.Factory
+	// Config returns the author's configuration, of which the provider uses the hooks.
+	Config func() (*config.Provider, error)
 	// ProviderConfigs is set by an author who writes the ProviderConfig kinds.
 	ProviderConfigs *ProviderConfigs
+	// Controllers are those of hand-written kinds. In a family, the member with the
+	// ProviderConfigs runs them.
+	Controllers []Controller
+}
+
+// Controller is an author's own controller.
+type Controller struct {
+	AddToScheme func(*runtime.Scheme) error
+	// Kinds are those whose CRDs must be there before Setup is called.
+	Kinds []schema.GroupVersionKind
+	Setup func(ctrl.Manager, xpcontroller.Options) error
 }
 
 // ProviderConfigs are hand-written ProviderConfig kinds. They must be in the

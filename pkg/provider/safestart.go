@@ -30,9 +30,9 @@ func (p *process) startControllers(ctx context.Context) error {
 	}
 	crds := new(gate.Gate[schema.GroupVersionKind])
 	for _, c := range p.controllers() {
-		if !safeStart {
+		if !safeStart || len(c.needs) == 0 {
 			if err := c.setup(); err != nil {
-				return fmt.Errorf("starting the controller of %s: %w", c.needs[0].GroupKind(), err)
+				return fmt.Errorf("starting the controller of %v: %w", c.needs, err)
 			}
 			continue
 		}
@@ -53,14 +53,26 @@ func (p *process) startControllers(ctx context.Context) error {
 	return nil
 }
 
-func (p *process) controllers() []gated {
+// common returns the controllers that belong to no group, which one member runs for a whole family.
+func (p *process) common() []gated {
+	if p.table.Member && len(p.table.Groups) > 0 {
+		return nil
+	}
 	var all []gated
+	for _, c := range p.handWritten {
+		all = append(all, gated{setup: func() error { return c.Setup(p.Manager, p.Options) }, needs: c.Kinds})
+	}
 	for _, of := range p.Configs.Kinds.Present() {
 		all = append(all, gated{
 			setup: func() error { return providerconfig.Setup(p.Manager, p.Options, p.Events, of) },
 			needs: []schema.GroupVersionKind{of.Config, of.Usage},
 		})
 	}
+	return all
+}
+
+func (p *process) controllers() []gated {
+	all := p.common()
 	for _, group := range p.table.Groups {
 		for _, entry := range group.Kinds {
 			definition := sync.OnceValues(func() (*kinds.Definition, error) { return group.Definition(entry) })

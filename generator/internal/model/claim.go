@@ -135,7 +135,7 @@ func compareBools(a, b bool) int {
 
 func (n *namer) registry(group string) *registry {
 	if n.registries[group] == nil {
-		n.registries[group] = newRegistry(&Group{Name: group, Dir: groupDir(group, n.Name), goNames: map[string]bool{}})
+		n.registries[group] = newRegistry(&Group{Name: group, Dir: GroupDir(group, n.Name), goNames: map[string]bool{}})
 	}
 	return n.registries[group]
 }

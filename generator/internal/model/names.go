@@ -71,10 +71,10 @@ func defaultNames(terraformType string, dataSource bool) (group, kind string) {
 	return group, fit(kind, maxKind)
 }
 
-// groupDir avoids the folders that mean something to the go tool or to Windows,
+// GroupDir avoids the folders that mean something to the go tool or to Windows,
 // and those of the root group and the ProviderConfig kinds. No group has an
 // underscore in its name, so the results cannot clash.
-func groupDir(group, provider string) string {
+func GroupDir(group, provider string) string {
 	dir := cmp.Or(group, provider)
 	switch {
 	case group == provider:

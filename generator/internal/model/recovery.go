@@ -39,6 +39,8 @@ func (api *API) Recovery() Recovery {
 		return Recovery{Rung: NeverCreates}
 	case isSet(behaviour.StateOnly):
 		return Recovery{Rung: CreatedAgain}
+	case behaviour.Lookup != nil && behaviour.Lookup.Hook:
+		return Recovery{Rung: LookedFor, By: "a lookup in the provider's code"}
 	case def.LookupSchema != nil && behaviour.Lookup.List:
 		return Recovery{Rung: LookedFor, By: "the provider's list call"}
 	case def.LookupSchema != nil:

@@ -15,16 +15,22 @@ func (c *Change) stale(dir string) (files []string, err error) {
 	}
 	tree := os.DirFS(c.root)
 	err = fs.WalkDir(tree, dir, func(file string, entry fs.DirEntry, err error) error {
-		if _, current := c.differs[file]; err != nil || current || !entry.Type().IsRegular() {
+		if _, current := c.files[file]; err != nil || current || !entry.Type().IsRegular() {
 			return err
 		}
 		start, err := readStart(tree, file)
-		if isOurs(file, asWritten(start)) {
+		if c.tool.made(file, asWritten(start)) {
 			files = append(files, file)
 		}
 		return err
 	})
 	return files, err
+}
+
+// Made reports whether a file in a folder is one of the tool's.
+func (t Tool) Made(root, file string) bool {
+	start, err := readStart(os.DirFS(root), file)
+	return err == nil && t.made(file, start)
 }
 
 func readStart(tree fs.FS, file string) ([]byte, error) {

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
 )
 
 // connection is a connection Secret. Secret is nil if there is none, or it is another's.
@@ -59,8 +60,14 @@ func (p *pass) connectionSecret(ctx context.Context) (connection, error) {
 }
 
 func (p *pass) noteConnectionDetails(state cty.Value) {
-	if _, published := p.connectionKey(); published {
-		p.details = codec.ConnectionDetails(p.def, state)
+	if _, published := p.connectionKey(); !published {
+		return
+	}
+	p.details = codec.ConnectionDetails(p.def, state)
+	if p.hooks.ConnectionDetails != nil {
+		more, err := hook.Call("ConnectionDetails", func() (map[string][]byte, error) { return p.hooks.ConnectionDetails(hook.Values(state)) })
+		maps.Copy(p.details, more)
+		p.note(err)
 	}
 }
 

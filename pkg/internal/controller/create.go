@@ -107,7 +107,7 @@ func (p *pass) planCreate(ctx context.Context, token string) (*lifecycle.Plan, e
 // proveAbsent claims the object's key and looks for it, so that whatever is found there later is ours.
 func (p *pass) proveAbsent(ctx context.Context, in *intent) error {
 	m := p.memory
-	search, err := p.finder.Search(p.inputs.Config, in.token)
+	search, err := p.finder.Search(ctx, p.inputs.Config, in.token)
 	if search == nil || err != nil {
 		return err
 	}

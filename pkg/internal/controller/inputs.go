@@ -14,7 +14,9 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/mask"
@@ -55,7 +57,7 @@ func (in inputs) usable(config cty.Value) error {
 
 // readInputs decodes the spec. needReady says whether targets of references must be Ready.
 func (p *pass) readInputs(ctx context.Context, needReady bool) {
-	resolver := reference.Resolver{Client: p.Manager.GetClient(), RootGroup: p.RootGroup, From: p.mg, NeedReady: needReady}
+	resolver := reference.Resolver{Targets: p.Targets, RootGroup: p.RootGroup, From: p.mg, NeedReady: needReady}
 	body := p.def.Schema.Body
 	decode := func(part kube.Part, view kinds.View, path string) (v cty.Value, unavailable, invalid error) {
 		decoder := codec.Decoder{
@@ -83,6 +85,11 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	}
 	p.inputs.Config = p.withTimeouts(p.withName(p.inputs.Config))
 	p.voice.hide(p.inputs.secrets)
+	if p.hooks.Arguments != nil && p.inputs.invalid == nil {
+		p.inputs.Config, p.inputs.invalid = hook.Edit("Arguments", body, p.inputs.Config, func(arguments config.Values) error {
+			return p.hooks.Arguments(config.Request{ExternalName: meta.GetExternalName(p.mg), Arguments: arguments, Provider: hook.Values(p.finder.Settings)})
+		})
+	}
 
 	wake, key := p.wake, p.key
 	p.watchers.Watch(p.target(key), resolver.Read, func() { wake(key) })
@@ -147,8 +154,12 @@ func (p *pass) desired(current lifecycle.State) (lifecycle.Desired, error) {
 	}
 	left := merge.LeftAlone(body, slices.Concat(patterns, record.LeftAlone, p.finder.OwnerTag()), p.inputs.forProvider, current.Value)
 	desired := lifecycle.Desired{Config: lifecycle.Complete(body, config)}
-	if len(seeded)+len(left) > 0 {
-		desired.Ignore = merge.NewPaths(seeded, left).Copy
+	suppressed, err := hook.Suppressed(p.hooks, body, current.Value, desired.Config)
+	if err != nil {
+		return desired, err
+	}
+	if len(seeded)+len(left)+len(suppressed) > 0 {
+		desired.Ignore = merge.NewPaths(seeded, left, suppressed).Copy
 	}
 	return desired, nil
 }

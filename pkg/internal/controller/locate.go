@@ -176,7 +176,7 @@ func (p *pass) adoptByLookup(ctx context.Context) (lifecycle.State, error) {
 	if err := p.inputs.usable(p.inputs.Config); err != nil {
 		return absent, err
 	}
-	search, err := p.finder.Search(p.inputs.Config, "")
+	search, err := p.finder.Search(ctx, p.inputs.Config, "")
 	if search == nil || err != nil {
 		return absent, err
 	}

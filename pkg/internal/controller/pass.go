@@ -164,7 +164,7 @@ func (p *pass) connect(ctx context.Context) error {
 		return fmt.Errorf("configuring the Terraform provider: %w", voice{secrets: p.voice.secrets}.explain(err))
 	}
 	p.resource = lifecycle.Resource{Provider: p.lease.Provider(), Type: p.def.TerraformType, Schema: p.def.Schema, Meta: p.Settings.Meta, Warn: p.voice.diagnostic}
-	p.finder = finder.Finder{Kind: p.def, Resource: p.resource, Provider: p.Settings, Settings: settings.Value}
+	p.finder = finder.Finder{Kind: p.def, Hooks: p.hooks, Resource: p.resource, Provider: p.Settings, Settings: settings.Value, Warn: p.voice.hookFailed}
 	p.reason = reasonCannotObserve
 	return nil
 }

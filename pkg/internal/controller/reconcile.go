@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 	"github.com/planewright/planewright/pkg/kinds"
@@ -26,6 +27,7 @@ type controller struct {
 	*Runtime
 	kind       schema.GroupVersionKind
 	def        *kinds.Definition
+	hooks      config.Hooks
 	client     *kube.Client
 	usage      providerconfig.Usage
 	crossplane *managed.Reconciler

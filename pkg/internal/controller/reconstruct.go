@@ -34,7 +34,7 @@ func (p *pass) reconstructRecord(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	rebuilt, err := p.finder.Named(name, codec.Rebuild(p.def, shown, p.inputs.Config, secret.entries()))
+	rebuilt, err := p.finder.Named(ctx, name, codec.Rebuild(p.def, shown, p.inputs.Config, secret.entries()))
 	switch {
 	case err != nil:
 		return err

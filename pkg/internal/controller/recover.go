@@ -41,7 +41,7 @@ func (p *pass) recoverCreate(ctx context.Context) (lifecycle.State, error) {
 	if p.finder.StateOnly() {
 		return absent, p.dropIntent(ctx)
 	}
-	search, err := p.searchOfIntent()
+	search, err := p.searchOfIntent(ctx)
 	if err != nil {
 		return absent, err
 	}
@@ -78,7 +78,7 @@ func latest(a, b time.Time) time.Time {
 }
 
 // searchOfIntent returns the search that proved absence before the create, or nil.
-func (p *pass) searchOfIntent() (*finder.Search, error) {
+func (p *pass) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 	record := p.memory.record
 	if record.Intent.ProvenAbsent == "" {
 		return nil, nil
@@ -91,7 +91,7 @@ func (p *pass) searchOfIntent() (*finder.Search, error) {
 		return nil, fmt.Errorf("preparing to look for the object of the last create: %w", err)
 	}
 	// Another key means that the lookup or the arguments changed, and the proof is of something else.
-	search, err := p.finder.Search(arguments, record.Attempt)
+	search, err := p.finder.Search(ctx, arguments, record.Attempt)
 	if search == nil || search.Key != record.Intent.ProvenAbsent {
 		return nil, nil //nolint:nilerr // A search that can no longer be made is none.
 	}
@@ -119,7 +119,7 @@ func (p *pass) lookForCreated(ctx context.Context, search *finder.Search) (lifec
 	}
 	// Where the cloud allows one object of the name, trying again cannot make two.
 	if intent.Refused && search.ByName && !p.deleting() {
-		if now, _ := p.finder.Search(p.inputs.Config, m.record.Attempt); search.Same(now) {
+		if now, _ := p.finder.Search(ctx, p.inputs.Config, m.record.Attempt); search.Same(now) {
 			return absent, nil
 		}
 	}

@@ -33,6 +33,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/background"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/pool"
@@ -55,6 +56,10 @@ type Runtime struct {
 	Events    event.Recorder
 	RootGroup string
 	Settings  *kinds.Settings
+	// Config is where the author's hooks are.
+	Config *config.Provider
+	// Targets reads the targets of references.
+	Targets reference.Targets
 
 	Configs    *providerconfig.Resolver
 	Pool       *pool.Pool
@@ -80,6 +85,9 @@ func (rt *Runtime) Setup(kind schema.GroupVersionKind, def *kinds.Definition) er
 		return fmt.Errorf("%s is not registered as a managed resource", kind)
 	}
 	c := &controller{Runtime: rt, kind: kind, def: def, client: kube.NewClient(rt.Manager.GetClient(), kind)}
+	if !def.DataSource {
+		c.hooks = rt.Config.HooksOf(def.TerraformType)
+	}
 	_, namespaced := mg.(resource.ModernManaged)
 	var err error
 	if c.usage, err = rt.Configs.Kinds.Usage(c.client, namespaced); err != nil {

@@ -31,6 +31,7 @@ const (
 	reasonProviderWarning event.Reason = "ProviderWarning"
 	reasonHiddenSeed      event.Reason = "InitProviderHidden"
 	reasonRecordSetAside  event.Reason = "RecordSetAside"
+	reasonHookFailed      event.Reason = "HookFailed"
 	reasonPossibleLeak    event.Reason = "PossibleLeak"
 )
 
@@ -88,6 +89,8 @@ func (v voice) spell(d plugin.Diagnostic) string {
 }
 
 func (v *voice) diagnostic(d plugin.Diagnostic) { v.warnOnce(reasonProviderWarning, v.spell(d)) }
+
+func (v voice) hookFailed(err error) { v.warnOnce(reasonHookFailed, err.Error()) }
 
 // warnOnce warns once for each generation of the object.
 func (v voice) warnOnce(reason event.Reason, message string) {

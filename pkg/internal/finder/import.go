@@ -21,7 +21,7 @@ func (f Finder) StateOnly() bool {
 // Import returns the object that has an external name. Where the provider cannot
 // import by that name, it reads from the name and the arguments instead.
 func (f Finder) Import(ctx context.Context, name string, arguments cty.Value) (lifecycle.State, error) {
-	target, err := f.target(name, arguments)
+	target, err := f.target(ctx, name, arguments)
 	if err != nil {
 		return lifecycle.State{}, err
 	}
@@ -48,11 +48,11 @@ func (f Finder) read(ctx context.Context, target lifecycle.Target, arguments cty
 }
 
 // Named returns the state of an object of which only the name and some values are known.
-func (f Finder) Named(name string, known cty.Value) (lifecycle.State, error) {
+func (f Finder) Named(ctx context.Context, name string, known cty.Value) (lifecycle.State, error) {
 	if values.Text(known, "id") != "" {
 		return f.withID(known, lifecycle.Target{}), nil
 	}
-	target, err := f.target(name, known)
+	target, err := f.target(ctx, name, known)
 	return f.withID(known, target), err
 }
 

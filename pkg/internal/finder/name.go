@@ -5,6 +5,7 @@ package finder
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
@@ -26,10 +28,18 @@ const nameMarker = "\x00name\x00"
 // Finder finds the objects of one kind under one provider configuration.
 type Finder struct {
 	Kind     *kinds.Definition
+	Hooks    config.Hooks
 	Resource lifecycle.Resource
 	// Provider and Settings are the provider's schema and its effective configuration.
 	Provider *kinds.Settings
 	Settings cty.Value
+	// Warn is told of a hook that failed where no error can be returned.
+	Warn func(error)
+}
+
+// Request returns what a hook is told of a resource.
+func (f Finder) Request(name string, arguments cty.Value) config.Request {
+	return config.Request{ExternalName: name, Arguments: hook.Values(arguments), Provider: hook.Values(f.Settings)}
 }
 
 func (f Finder) naming() config.ExternalName {
@@ -66,6 +76,14 @@ func (f Finder) public(object cty.Value, name string) string {
 }
 
 func (f Finder) configuredName(state cty.Value) string {
+	if f.Hooks.ExternalName != nil && values.Present(state) {
+		name, err := hook.Call("ExternalName", func() (string, error) { return f.Hooks.ExternalName(hook.Values(state)) })
+		if err != nil {
+			f.Warn(codec.SecretsIn(f.Kind.Fields, state).Error(err))
+			return ""
+		}
+		return name
+	}
 	naming := f.naming()
 	if naming.Argument != "" {
 		return f.public(state, naming.Argument)
@@ -111,7 +129,11 @@ func (f Finder) requiredIdentity() []*schema.Field {
 }
 
 // target returns what to import an external name by.
-func (f Finder) target(name string, arguments cty.Value) (lifecycle.Target, error) {
+func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (lifecycle.Target, error) {
+	if f.Hooks.ImportID != nil {
+		id, err := hook.Call("ImportID", func() (string, error) { return f.Hooks.ImportID(ctx, f.Request(name, arguments)) })
+		return lifecycle.Target{ID: id}, err
+	}
 	if text := f.naming().Template; text != "" {
 		if !strings.Contains(text, "external_name") {
 			return lifecycle.Target{ID: name}, nil

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/merge"
 	"github.com/planewright/planewright/pkg/internal/values"
@@ -81,7 +82,7 @@ func (f Finder) OwnerTag() []merge.Pattern {
 
 // Search returns the way to look for an object with the given arguments and
 // ownership tag, or nil if there is none.
-func (f Finder) Search(arguments cty.Value, owner string) (*Search, error) {
+func (f Finder) Search(ctx context.Context, arguments cty.Value, owner string) (*Search, error) {
 	s := &Search{finder: f, arguments: arguments, owner: owner}
 	lookup, name, identity := f.lookup(), f.plannedName(arguments), f.plannedIdentity(arguments)
 	var distinguishing []any
@@ -89,7 +90,7 @@ func (f Finder) Search(arguments cty.Value, owner string) (*Search, error) {
 	switch {
 	case f.StateOnly():
 		return nil, nil
-	case f.Kind.LookupSchema != nil:
+	case f.Kind.LookupSchema != nil || lookup.Hook:
 		if s.query, err = s.buildQuery(lookup); err != nil {
 			return nil, fmt.Errorf("preparing the lookup: %w", err)
 		}
@@ -104,7 +105,7 @@ func (f Finder) Search(arguments cty.Value, owner string) (*Search, error) {
 			distinguishing = append(distinguishing, codec.Plain(identity.GetAttr(field.Name)))
 		}
 	case name != "":
-		if s.target, err = f.target(name, arguments); err != nil {
+		if s.target, err = f.target(ctx, name, arguments); err != nil {
 			return nil, err
 		}
 		s.ByName, distinguishing = true, []any{s.target.ID, codec.Plain(s.target.Identity)}
@@ -125,6 +126,11 @@ func (s *Search) Same(other *Search) bool {
 }
 
 func (s *Search) buildQuery(lookup config.Lookup) (cty.Value, error) {
+	if lookup.Hook && s.finder.Hooks.Lookup == nil {
+		return cty.NilVal, errors.New("the rule says hook: true, but the provider was built without a Lookup hook for this kind")
+	} else if lookup.Hook {
+		return cty.EmptyObjectVal, nil
+	}
 	query := map[string]any{}
 	for name, text := range lookup.Arguments {
 		parsed, err := codec.Parse(text)
@@ -208,6 +214,12 @@ func (s *Search) lookByName(ctx context.Context) (lifecycle.State, error) {
 
 func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 	f, lookup := s.finder, s.finder.lookup()
+	if lookup.Hook {
+		request := f.Request("", s.arguments)
+		request.Owner = s.owner
+		ids, err := hook.Call("Lookup", func() ([]string, error) { return f.Hooks.Lookup(ctx, request) })
+		return targetsOf(ids), err
+	}
 	if lookup.List {
 		return f.Resource.List(ctx, f.Kind.LookupSchema, s.query)
 	}
@@ -223,13 +235,17 @@ func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 	if err != nil {
 		return nil, err
 	}
+	return targetsOf(codec.Leaves(result.GetAttr(lookup.Result))), nil
+}
+
+func targetsOf(ids []string) []lifecycle.Target {
 	var targets []lifecycle.Target
-	for _, id := range codec.Leaves(result.GetAttr(lookup.Result)) {
+	for _, id := range ids {
 		if id != "" {
 			targets = append(targets, lifecycle.Target{ID: id})
 		}
 	}
-	return targets, nil
+	return targets
 }
 
 func (s *Search) matches(candidate cty.Value) bool {

@@ -16,7 +16,9 @@ import (
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/kinds"
@@ -57,6 +59,8 @@ type Resolver struct {
 	Provider *kinds.Settings
 	// HandWritten is nil for the generated ProviderConfig kinds.
 	HandWritten HandWritten
+	// Setup is the author's hook, or nil.
+	Setup func(context.Context, config.Values) error
 	// AllowNamespaced permits namespaced ProviderConfigs.
 	AllowNamespaced bool
 	// Reuse is how long settings serve before their Secrets are read again.
@@ -83,13 +87,13 @@ func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed, previous *S
 	var settings *Settings
 	if r.HandWritten != nil {
 		from.resourceGeneration = mg.GetGeneration()
-		settings, err = r.renew(previous, from, func() (*Settings, error) { return r.handWritten(ctx, config, mg, name) })
+		settings, err = r.renew(ctx, previous, from, func() (*Settings, error) { return r.handWritten(ctx, config, mg, name) })
 	} else {
 		entry, _ := r.shared.LoadOrStore(name, &sharedSettings{})
 		shared := entry.(*sharedSettings) //nolint:forcetypeassert // The map holds nothing else.
 		shared.Lock()
 		defer shared.Unlock()
-		if settings, err = r.renew(shared.settings, from, func() (*Settings, error) { return r.generated(ctx, config) }); err == nil {
+		if settings, err = r.renew(ctx, shared.settings, from, func() (*Settings, error) { return r.generated(ctx, config) }); err == nil {
 			if shared.settings != nil && shared.settings.Key != settings.Key {
 				r.Superseded(shared.settings.Key)
 			}
@@ -102,7 +106,7 @@ func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed, previous *S
 	return settings, nil
 }
 
-func (r *Resolver) renew(old *Settings, from source, read func() (*Settings, error)) (*Settings, error) {
+func (r *Resolver) renew(ctx context.Context, old *Settings, from source, read func() (*Settings, error)) (*Settings, error) {
 	if old != nil && old.source == from && time.Now().Before(old.validUntil) {
 		return old, nil
 	}
@@ -111,6 +115,13 @@ func (r *Resolver) renew(old *Settings, from source, read func() (*Settings, err
 		return nil, err
 	}
 	fresh.Value = lifecycle.Complete(r.Provider.Config, fresh.Value)
+	if r.Setup != nil {
+		fresh.Value, err = hook.Edit("Setup", r.Provider.Config, fresh.Value, func(arguments config.Values) error { return r.Setup(ctx, arguments) })
+		if err != nil {
+			return nil, fresh.Secrets.Error(err)
+		}
+		fresh.Secrets = append(fresh.Secrets, codec.SecretsIn(r.Provider.Fields, fresh.Value)...)
+	}
 	plain, err := json.Marshal(codec.Plain(fresh.Value))
 	if err != nil {
 		return nil, fmt.Errorf("encoding the provider's arguments: %w", err)

@@ -17,15 +17,12 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
-	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -37,7 +34,7 @@ var errNoValue = errors.New("waiting for")
 
 // Resolver resolves the references of one object in one pass.
 type Resolver struct {
-	Client    client.Client
+	Targets   Targets
 	RootGroup string
 	From      resource.Managed
 	// NeedReady accepts only targets that are Ready. A create must wait for that;
@@ -85,25 +82,20 @@ func (r *Resolver) namespace(given string) string {
 	return cmp.Or(given, r.From.GetNamespace())
 }
 
-func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (resource.Managed, error) {
+func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (target, error) {
 	r.Read = append(r.Read, Target{kind.GroupKind(), key})
-	object, _ := r.Client.Scheme().New(kind)
-	target, ok := object.(resource.Managed)
-	if !ok {
-		return nil, fmt.Errorf("this provider has no kind %s", kind.GroupKind())
-	}
-	switch err := r.Client.Get(ctx, key, target); {
+	switch found, err := r.Targets.get(ctx, kind, key); {
 	case kerrors.IsNotFound(err):
-		return nil, fmt.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
+		return found, fmt.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
 	case err != nil:
-		return nil, fmt.Errorf("reading %s %q: %w", kind.Kind, key.Name, err)
+		return found, fmt.Errorf("reading %s %q: %w", kind.Kind, key.Name, err)
 	default:
-		return target, nil
+		return found, nil
 	}
 }
 
-func (r *Resolver) value(target resource.Managed, kind schema.GroupVersionKind, path string) (any, error) {
-	if r.NeedReady && target.GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
+func (r *Resolver) value(target target, kind schema.GroupVersionKind, path string) (any, error) {
+	if r.NeedReady && !target.ready {
 		return nil, fmt.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 	}
 	if path == "" {
@@ -112,7 +104,7 @@ func (r *Resolver) value(target resource.Managed, kind schema.GroupVersionKind, 
 		}
 		return nil, fmt.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
 	}
-	observed, err := kube.AtProvider.Get(target)
+	observed, err := target.observed()
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +129,7 @@ func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKin
 	var earlier map[string][]string
 	_ = json.Unmarshal([]byte(r.From.GetAnnotations()[selectedAnnotation]), &earlier) // A damaged annotation means choosing again.
 	always := ref.Selector.Policy.IsResolvePolicyAlways()
-	var targets []resource.Managed
+	var targets []target
 	if !always && len(earlier[key]) > 0 {
 		r.selected[key] = earlier[key]
 		if targets, err = r.getAll(ctx, kind, r.namespace(ref.Selector.Namespace), earlier[key]); err != nil && !errors.Is(err, errNoValue) {
@@ -162,8 +154,8 @@ func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKin
 	return found, nil
 }
 
-func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, namespace string, names []string) ([]resource.Managed, error) {
-	targets := make([]resource.Managed, len(names))
+func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, namespace string, names []string) ([]target, error) {
+	targets := make([]target, len(names))
 	for i, name := range names {
 		var err error
 		if targets[i], err = r.get(ctx, kind, client.ObjectKey{Namespace: namespace, Name: name}); err != nil {
@@ -174,25 +166,21 @@ func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, nam
 }
 
 // matching returns the selector's matches by name: all of them for a list or set, else the first.
-func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]resource.Managed, error) {
+func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]target, error) {
 	namespace := r.namespace(ref.Selector.Namespace)
 	r.Read = append(r.Read, Target{Kind: kind.GroupKind(), Key: client.ObjectKey{Namespace: namespace}})
-	object, _ := r.Client.Scheme().New(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	list, ok := object.(resource.ManagedList)
-	if !ok {
-		return nil, fmt.Errorf("this provider has no kind %s", kind.GroupKind())
-	}
-	if err := r.Client.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels(ref.Selector.MatchLabels)); err != nil {
+	targets, err := r.Targets.list(ctx, kind, client.InNamespace(namespace), client.MatchingLabels(ref.Selector.MatchLabels))
+	if err != nil {
 		return nil, fmt.Errorf("listing %s: %w", kind.Kind, err)
 	}
-	targets := slices.DeleteFunc(list.GetItems(), func(target resource.Managed) bool {
+	targets = slices.DeleteFunc(targets, func(target target) bool {
 		foreign := ptr.Deref(ref.Selector.MatchControllerRef, false) && !meta.HaveSameController(r.From, target)
 		return foreign || meta.WasDeleted(target) || target.GetUID() == r.From.GetUID()
 	})
 	if len(targets) == 0 {
 		return nil, fmt.Errorf("%w a %s that matches the selector", errNoValue, kind.Kind)
 	}
-	slices.SortFunc(targets, func(a, b resource.Managed) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	slices.SortFunc(targets, func(a, b target) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	if !ref.Many {
 		targets = targets[:1]
 	}

@@ -1,17 +1,20 @@
-// Package example writes the smallest manifest of a kind that the API server
-// accepts: its required arguments, with stand-ins for their values.
+// Package example writes a manifest of a kind that the API server accepts: what
+// the provider's own example has, and stand-ins for the other required arguments.
 package example
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 
+	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/yamltext"
 	"github.com/planewright/planewright/generator/internal/model"
 )
 
 // Write appends a manifest of o to dst, as one YAML document with no header. api
 // is nil for a ProviderConfig kind. A usage has no example, since nobody writes one.
-func Write(dst []byte, api *model.API, o *model.Object) []byte {
+func Write(dst []byte, api *model.API, o *model.Object, sample docs.Example) []byte {
 	dst = yamltext.Entry(dst, 0, "apiVersion", o.Package.APIGroup+"/"+o.Package.Version)
 	dst = yamltext.Entry(dst, 0, "kind", o.Kind)
 	dst = yamltext.Line(dst, 0, "metadata:")
@@ -25,7 +28,11 @@ func Write(dst []byte, api *model.API, o *model.Object) []byte {
 		dst = yamltext.Line(dst, 1, "namespace: default")
 	}
 	w := writer{out: dst, namespaced: o.Namespaced}
-	w.fields(0, o.Root, false)
+	var given map[string]any
+	if sample != nil {
+		given = map[string]any{"spec": map[string]any{"forProvider": spell(api.Definition.Fields, sample)}}
+	}
+	w.fields(0, o.Root, false, given)
 	return w.out
 }
 
@@ -50,9 +57,15 @@ func (w *writer) key(level int, inItem bool, name string) {
 
 func (w *writer) end(line string) { w.out = append(append(w.out, line...), '\n') }
 
-func (w *writer) fields(level int, s *model.Struct, inItem bool) {
+// shown returns the fields that an example of s has.
+func shown(s *model.Struct, given map[string]any) []*model.Field {
+	var fields []*model.Field
 	for i := range s.Fields {
 		f := &s.Fields[i]
+		if given[f.JSON] != nil {
+			fields = append(fields, f)
+			continue
+		}
 		if !f.InExample {
 			continue
 		}
@@ -60,34 +73,55 @@ func (w *writer) fields(level int, s *model.Struct, inItem bool) {
 		if i+1 < len(s.Fields) && s.Fields[i+1].Type.Known == model.Reference {
 			f = &s.Fields[i+1]
 		}
+		if given[f.JSON] == nil {
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+func (w *writer) fields(level int, s *model.Struct, inItem bool, given map[string]any) {
+	for _, f := range shown(s, given) {
 		w.key(level, inItem, f.JSON)
-		w.value(level+1, f.Type, false)
+		w.value(level+1, f.Type, false, given[f.JSON])
 		inItem = false
 	}
 }
 
 // value goes on from a key's colon, or from an item's dash.
-func (w *writer) value(level int, t model.Type, inItem bool) {
-	if scalar, ok := scalarOf(t); ok {
+func (w *writer) value(level int, t model.Type, inItem bool, given any) {
+	if scalar, ok := scalarOf(t, given); ok {
 		w.end(" " + scalar)
 		return
 	}
 	if !inItem {
 		w.end("")
 	}
+	items, _ := given.([]any)
+	entries, _ := given.(map[string]any)
 	switch {
 	case t.Collections == "" && t.Struct != nil:
-		w.fields(level, t.Struct, inItem)
+		w.fields(level, t.Struct, inItem, entries)
 	case t.Collections == "":
 		w.pointer(level, t.Known, inItem)
 	case t.Collections[0] == model.Array:
-		w.open(level, inItem)
-		w.out, t.Collections = append(w.out, '-'), t.Collections[1:]
-		w.value(level+1, t, true)
+		if t.Collections = t.Collections[1:]; len(items) == 0 {
+			items = []any{nil}
+		}
+		for _, item := range items {
+			w.open(level, inItem)
+			w.out, inItem = append(w.out, '-'), false
+			w.value(level+1, t, true, item)
+		}
 	default:
-		w.key(level, inItem, "key")
-		t.Collections = t.Collections[1:]
-		w.value(level+1, t, false)
+		if t.Collections = t.Collections[1:]; len(entries) == 0 {
+			entries = map[string]any{"key": nil}
+		}
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			w.key(level, inItem, key)
+			w.value(level+1, t, false, entries[key])
+			inItem = false
+		}
 	}
 }
 
@@ -95,15 +129,21 @@ var scalars = map[*model.Known]string{
 	model.String: "example", model.AnyValue: "example", model.Number: "1", model.Bool: "true", model.FreeForm: "{}",
 }
 
-func scalarOf(t model.Type) (string, bool) {
-	switch {
+func scalarOf(t model.Type, given any) (string, bool) {
+	entries, _ := given.(map[string]any)
+	scalar, ok := scalars[t.Known]
+	switch text, isText := given.(string); {
 	case t.Collections != "":
 		return "", false
 	case t.Struct != nil:
-		return "{}", !slices.ContainsFunc(t.Struct.Fields, func(f model.Field) bool { return f.InExample })
-	default:
-		scalar, ok := scalars[t.Known]
+		return "{}", len(shown(t.Struct, entries)) == 0
+	case !ok || given == nil || t.Known == model.FreeForm:
 		return scalar, ok
+	case isText:
+		return string(yamltext.Inline(nil, text)), true
+	default:
+		literal, err := json.Marshal(given)
+		return string(literal), err == nil
 	}
 }
 

@@ -13,7 +13,11 @@ import (
 const (
 	// TableDir is the package with the table of kinds. Each group has a package under it.
 	TableDir = "internal/kinds"
-	// SettingsFile is in TableDir, and holds the output of kinds.EncodeSettings.
+	// BaseDir is the package with the part of the table that is in no group.
+	BaseDir = "internal/base"
+	// SetupDir is the author's package with the options of every main.
+	SetupDir = "internal/setup"
+	// SettingsFile is in BaseDir, and holds the output of kinds.EncodeSettings.
 	SettingsFile = "zz_settings.json"
 )
 
@@ -61,27 +65,62 @@ func Group(dst []byte, p *model.Provider, g *model.Group) ([]byte, error) {
 	return render(dst, f)
 }
 
-// Table appends the table of kinds. configs are the packages of the generated ProviderConfig kinds.
-func Table(dst []byte, p *model.Provider, configs []model.Package) ([]byte, error) {
-	f := newFile(path.Join(p.Module, TableDir), "kinds")
-	f.PackageComment("Package kinds holds the table from which the runtime serves every kind.")
-	groups := make([]jen.Code, len(p.Groups))
-	for i, g := range p.Groups {
-		importPath := path.Join(p.Module, GroupDir(g))
-		f.ImportAlias(importPath, "group_"+strings.ReplaceAll(g.Dir, "-", "_"))
-		groups[i] = jen.Qual(importPath, "Group").Call()
-	}
+func groupOf(f *jen.File, p *model.Provider, g *model.Group) jen.Code {
+	importPath := path.Join(p.Module, GroupDir(g))
+	f.ImportAlias(importPath, "group_"+strings.ReplaceAll(g.Dir, "-", "_"))
+	return jen.Qual(importPath, "Group").Call()
+}
+
+func baseTable(f *jen.File, p *model.Provider) *jen.Statement {
+	f.ImportName(path.Join(p.Module, BaseDir), "base")
+	return jen.Qual(path.Join(p.Module, BaseDir), "Table")
+}
+
+// Base appends the table without its groups. configs are the packages of the generated ProviderConfig kinds.
+func Base(dst []byte, p *model.Provider, configs []model.Package) ([]byte, error) {
+	f := newFile(path.Join(p.Module, BaseDir), "base")
+	f.PackageComment("Package base holds the part of the table of kinds that is in no group.")
 	f.Anon("embed")
 	f.Comment("//go:embed " + SettingsFile)
 	f.Var().Id("settings").String()
-	f.Comment("Table returns the provider's kinds.")
-	f.Func().Id("Table").Params().Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}",
+	f.Comment("Table returns the table of some groups.")
+	f.Func().Id("Table").Params(jen.Id("groups").Op("...").Qual(kindsPath, "Group")).Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}",
 		keyed("Format", jen.Lit(kinds.Format)),
 		keyed("Name", jen.Lit(p.Name)),
 		keyed("RootGroup", jen.Lit(p.RootGroup)),
 		keyed("Settings", jen.Id("settings")),
 		addToScheme(f, configs),
-		keyed("Groups", jen.Index().Qual(kindsPath, "Group").Add(onePerLine("{", "}", groups...))),
+		keyed("Groups", jen.Id("groups")),
 	))))
+	return render(dst, f)
+}
+
+// Table appends the table of all kinds.
+func Table(dst []byte, p *model.Provider) ([]byte, error) {
+	f := newFile(path.Join(p.Module, TableDir), "kinds")
+	f.PackageComment("Package kinds holds the table from which the runtime serves every kind.")
+	groups := make([]jen.Code, len(p.Groups))
+	for i, g := range p.Groups {
+		groups[i] = groupOf(f, p, g)
+	}
+	f.Comment("Table returns the provider's kinds.")
+	f.Func().Id("Table").Params().Qual(kindsPath, "Table").Block(jen.Return(baseTable(f, p).Add(onePerLine("(", ")", groups...))))
+	return render(dst, f)
+}
+
+// Member appends the main package of a family's member, which links one group
+// only. With no group, it is the member that serves the ProviderConfigs.
+func Member(dst []byte, p *model.Provider, g *model.Group) ([]byte, error) {
+	const providerPath = "github.com/planewright/planewright/pkg/provider"
+	setup, serves := path.Join(p.Module, SetupDir), "the ProviderConfigs"
+	f := newFile("", "main")
+	f.ImportNames(map[string]string{providerPath: "provider", setup: "setup"})
+	var groups []jen.Code
+	if g != nil {
+		groups, serves = append(groups, groupOf(f, p, g)), kinds.APIGroup(p.RootGroup, g.Name, false)
+	}
+	f.PackageComment("This member of the family serves " + serves + ".")
+	f.Func().Id("main").Params().Block(jen.Qual(providerPath, "Main").Call(
+		jen.Qual(setup, "Options").Call(baseTable(f, p).Call(groups...).Dot("AsMember").Call())))
 	return render(dst, f)
 }

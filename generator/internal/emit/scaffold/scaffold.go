@@ -6,13 +6,12 @@ import (
 	"bytes"
 	"embed"
 	"fmt"
-	"path"
 	"text/template"
 
-	"github.com/dave/jennifer/jen"
 	"sigs.k8s.io/yaml"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/generator/internal/layout"
 )
 
 // The files that a later run reads.
@@ -26,7 +25,8 @@ var templates embed.FS
 
 // textFiles has the template of each file that is not Go.
 var textFiles = map[string]string{
-	"Makefile": "makefile", "Dockerfile": "dockerfile", "README.md": "readme", ".gitignore": "gitignore", "package/crossplane.yaml": "package",
+	"Makefile": "makefile", "Dockerfile": "dockerfile", "README.md": "readme", ".gitignore": "gitignore", layout.PackageMeta: "package",
+	".gitattributes": "gitattributes", ".github/workflows/check.yaml": "workflow",
 }
 
 // Files returns the scaffold by path, except for go.mod. c has its Name, Module and RootGroup.
@@ -64,35 +64,4 @@ func Config(c *config.Provider) ([]byte, error) {
 	}
 	const comment = "# Every key is described in Planewright's docs/configuration.md.\n# Run `make generate` after a change.\n"
 	return append([]byte(comment), text...), nil
-}
-
-func goFiles(c *config.Provider) map[string]*jen.File {
-	const cli, plugin, runtime = Planewright + "/generator/cli", Planewright + "/pkg/plugin", Planewright + "/pkg/provider"
-	kinds, upstream := c.Module+"/internal/kinds", c.Module+"/internal/upstream"
-	file := func(name, comment string) *jen.File {
-		f := jen.NewFile(name)
-		f.PackageComment(comment)
-		for _, imported := range []string{cli, plugin, runtime, kinds, upstream} {
-			f.ImportName(imported, path.Base(imported))
-		}
-		return f
-	}
-	factory := jen.Qual(upstream, "Factory").Call()
-
-	provider := file("main", "Provider is the Crossplane provider for "+c.Name+".")
-	provider.Func().Id("main").Params().Block(jen.Qual(runtime, "Main").Call(jen.Qual(runtime, "Options").Values(
-		jen.Id("Table").Op(":").Qual(kinds, "Table").Call(), jen.Id("Plugin").Op(":").Add(factory))))
-
-	generator := file("main", "Generator is Planewright's generator, at the version that go.mod requires.")
-	generator.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(jen.Qual(cli, "Main").Call(factory)))
-
-	linked := file("upstream", "Package upstream is the place to link the Terraform provider in.")
-	linked.Comment("Factory returns the Terraform provider. While it is nil, the provider needs the")
-	linked.Comment("flag --plugin, and the generator reads config/schema.json.")
-	linked.Comment("//")
-	linked.Comment("To link a provider in, see the packages sdkv2 and framework under")
-	linked.Comment(plugin + ".")
-	linked.Func().Id("Factory").Params().Qual(plugin, "Factory").Block(jen.Return(jen.Nil()))
-
-	return map[string]*jen.File{"cmd/provider/main.go": provider, "cmd/generator/main.go": generator, "internal/upstream/upstream.go": linked}
 }

@@ -1,0 +1,122 @@
+package config
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// Values are Terraform values under Terraform's names, as JSON has them: strings,
+// booleans, json.Number, []any and map[string]any. They include secrets.
+type Values map[string]any
+
+// String returns a top-level string. It is empty if there is none.
+func (v Values) String(name string) string {
+	text, _ := v[name].(string)
+	return text
+}
+
+// Request is what a hook is told of a managed resource.
+type Request struct {
+	// ExternalName is empty while the object has none.
+	ExternalName string
+	// Arguments are the resource's, and Provider the Terraform provider's.
+	Arguments, Provider Values
+	// Owner is the value of the ownership tag, in a lookup that has one.
+	Owner string
+}
+
+// Hooks is the code for one or many resources. Every hook is optional, and may be
+// called for many resources at once. Hooks act at run time only, so no generated
+// file depends on them.
+type Hooks struct {
+	// ExternalName returns what an object is called, from its state.
+	ExternalName func(state Values) (string, error)
+	// ImportID returns the ID by which the Terraform provider imports an external name.
+	ImportID func(ctx context.Context, r Request) (string, error)
+	// Arguments may change r.Arguments before they are planned.
+	Arguments func(r Request) error
+	// ConnectionDetails returns more entries for the connection Secret.
+	ConnectionDetails func(state Values) (map[string][]byte, error)
+	// Lookup returns the IDs of the objects that a create may have made, for a rule
+	// whose lookup has hook set. No IDs and no error must prove that there is none.
+	Lookup func(ctx context.Context, r Request) (ids []string, err error)
+	// SuppressDiff holds functions by field path. Each is given two values that
+	// differ, and reports whether they mean the same. A set is one value, so a
+	// path cannot lead into one.
+	SuppressDiff map[string]func(observed, desired any) bool
+}
+
+// HooksOf returns the hooks of a resource type, each from the most specific pattern that has it.
+func (p *Provider) HooksOf(resourceType string) Hooks {
+	var h Hooks
+	for _, pattern := range slices.Backward(bySpecificity(p.Hooks)) {
+		if matchesName(pattern, resourceType) {
+			h.overlay(p.Hooks[pattern])
+		}
+	}
+	return h
+}
+
+func (h *Hooks) overlay(over Hooks) {
+	if over.ExternalName != nil {
+		h.ExternalName = over.ExternalName
+	}
+	if over.ImportID != nil {
+		h.ImportID = over.ImportID
+	}
+	if over.Arguments != nil {
+		h.Arguments = over.Arguments
+	}
+	if over.ConnectionDetails != nil {
+		h.ConnectionDetails = over.ConnectionDetails
+	}
+	if over.Lookup != nil {
+		h.Lookup = over.Lookup
+	}
+	if h.SuppressDiff == nil && over.SuppressDiff != nil {
+		h.SuppressDiff = map[string]func(observed, desired any) bool{}
+	}
+	maps.Copy(h.SuppressDiff, over.SuppressDiff)
+}
+
+// checkHooks refuses hooks that would never be called.
+func (r *resolver) checkHooks(p *Provider, resources map[string]*Rule) {
+	types := slices.Sorted(maps.Keys(resources))
+	for pattern, hooks := range p.Hooks {
+		at, matches := place{"Hooks", pattern}, matchingNames(pattern, types)
+		if len(matches) == 0 {
+			r.fail(at, missing("resource", pattern, slices.Values(types)))
+		}
+		for _, name := range matches {
+			rule := resources[name]
+			for path := range hooks.SuppressDiff {
+				r.fits(at.in("SuppressDiff", path), checkSuppressed(name, rule.Schema.Body, path))
+			}
+			if lookup := rule.Behaviour.Lookup; hooks.Lookup != nil && (lookup == nil || !lookup.Hook) {
+				r.fits(at.in("Lookup"), fmt.Errorf("%s needs a lookup with hook: true in its rule", name))
+			} else if hooks.Lookup != nil {
+				r.fits(at.in("Lookup"), nil)
+			}
+		}
+	}
+}
+
+func checkSuppressed(owner string, object *schema.Shape, path string) error {
+	name, rest, nested := strings.Cut(path, ".")
+	f, err := argument(owner, object, name)
+	if err != nil || !nested {
+		return err
+	}
+	for shape := f.Shape; shape != nil; shape = shape.Elem {
+		if shape.Kind == schema.Set {
+			return errors.New(owner + "." + name + " is a set, which is one value: name the set itself")
+		}
+	}
+	return checkSuppressed(owner+"."+name, f.Shape.Innermost(), rest)
+}

@@ -1,0 +1,129 @@
+package example
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/planewright/planewright/generator/internal/docs"
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+// standIn is the value of a field that is to be there, with nothing of the sample's in it.
+type standIn struct{}
+
+// spell turns a Terraform example's arguments into a manifest's. What does not fit the schema is left out.
+func spell(fields kinds.Fields, arguments map[string]any) map[string]any {
+	spelled := map[string]any{}
+	for _, f := range fields {
+		given := arguments[f.Schema.Name]
+		switch {
+		case given == nil || f.Views&kinds.ForProvider == 0:
+		case f.Secret:
+			spelled[f.JSON] = standIn{}
+		case len(f.References) > 0 && holdsExpression(given):
+			spelled[f.References[0].Ref] = standIn{}
+		default:
+			value := fit(f.Schema.Shape, f.Fields, given)
+			if items, _ := value.([]any); f.Single && len(items) > 0 {
+				spelled[f.JSON] = items[0]
+			} else if value != nil && !f.Single {
+				spelled[f.JSON] = value
+			}
+		}
+	}
+	return spelled
+}
+
+func holdsExpression(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, holdsExpression)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), holdsExpression)
+	default:
+		return docs.IsExpression(value)
+	}
+}
+
+// fit returns nil for a value that cannot have the shape.
+func fit(shape *schema.Shape, fields kinds.Fields, value any) any {
+	items, isList := value.([]any)
+	entries, isObject := value.(map[string]any)
+	switch {
+	case shape.Kind == schema.List || shape.Kind == schema.Set:
+		if isObject {
+			items = []any{value}
+		}
+		return fitItems(shape, fields, items)
+	case isList && len(items) == 1 && (shape.Kind == schema.Object || shape.Kind == schema.Map):
+		// A block is always written as a list.
+		return fit(shape, fields, items[0])
+	case shape.Kind == schema.Object && isObject:
+		return spell(fields, entries)
+	case shape.Kind == schema.Map && isObject:
+		return fitEntries(shape, fields, entries)
+	case holdsExpression(value):
+		return nil
+	case shape.Kind == schema.Dynamic:
+		return value
+	default:
+		return fitScalar(shape.Kind, value)
+	}
+}
+
+func fitItems(shape *schema.Shape, fields kinds.Fields, items []any) any {
+	var fitted []any
+	for _, item := range items {
+		item = fit(shape.Elem, fields, item)
+		repeated := shape.Kind == schema.Set && slices.ContainsFunc(fitted, func(earlier any) bool { return reflect.DeepEqual(earlier, item) })
+		if item != nil && !repeated {
+			fitted = append(fitted, item)
+		}
+	}
+	if len(fitted) == 0 {
+		return nil
+	}
+	return fitted
+}
+
+func fitEntries(shape *schema.Shape, fields kinds.Fields, entries map[string]any) any {
+	fitted := map[string]any{}
+	for key, entry := range entries {
+		if entry = fit(shape.Elem, fields, entry); entry != nil && !docs.IsExpression(key) {
+			fitted[key] = entry
+		}
+	}
+	if len(fitted) == 0 {
+		return nil
+	}
+	return fitted
+}
+
+// fitScalar converts as Terraform does.
+func fitScalar(kind schema.Kind, value any) any {
+	var text string
+	switch value := value.(type) {
+	case string:
+		text = value
+	case json.Number:
+		text = value.String()
+	case bool:
+		text = strconv.FormatBool(value)
+	default:
+		return nil
+	}
+	switch _, err := strconv.ParseFloat(text, 64); {
+	case kind == schema.String:
+		return text
+	case kind == schema.Bool && (text == "true" || text == "false"):
+		return text == "true"
+	case kind == schema.Number && err == nil && json.Valid([]byte(text)):
+		return json.Number(text)
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,185 @@
+package packaging
+
+import (
+	"archive/tar"
+	"context"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/go-containerregistry/pkg/name"
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/remote"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+	"golang.org/x/crypto/x509roots/fallback/bundle"
+)
+
+// The places in an image.
+const (
+	providerPath = "usr/local/bin/provider"
+	pluginPath   = "usr/local/bin/terraform-provider"
+	rootsPath    = "etc/ssl/certs/ca-certificates.crt"
+	// Go also trusts every other file in that folder.
+	moreRootsPath = "etc/ssl/certs/provider-ca-certificates.pem"
+	writablePath  = "tmp"
+)
+
+const (
+	// user is the one that Crossplane runs a provider as.
+	user           = "2000"
+	roleAnnotation = "io.crossplane.xpkg"
+)
+
+// runtime returns what all packages of an architecture share.
+func (b *builder) runtime(ctx context.Context, terraform binary) (v1.Image, error) {
+	base, err := b.base(ctx, terraform.arch)
+	if err != nil {
+		return nil, err
+	}
+	files, err := b.systemFiles(base)
+	if err != nil {
+		return nil, err
+	}
+	environment := []string{"HOME=/" + writablePath}
+	if terraform.file != "" {
+		files = append(files, entry{path: pluginPath, mode: 0o755, parts: []part{{file: terraform.file}}})
+		environment = append(environment, "PLUGIN=/"+pluginPath)
+	}
+	layer, err := layerOf(b.scratch, files...)
+	if err != nil {
+		return nil, err
+	}
+	return extend(base, layer, nil, func(c *v1.ConfigFile) {
+		c.OS, c.Architecture = "linux", terraform.arch
+		c.Config.Entrypoint, c.Config.Cmd, c.Config.User, c.Config.WorkingDir = []string{"/" + providerPath}, nil, user+":"+user, "/"
+		c.Config.Env = append(slices.DeleteFunc(c.Config.Env, func(variable string) bool {
+			return strings.HasPrefix(variable, "HOME=") || strings.HasPrefix(variable, "PLUGIN=")
+		}), environment...)
+	})
+}
+
+func (b *builder) base(ctx context.Context, arch string) (v1.Image, error) {
+	if b.Base == "" {
+		return mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON), nil
+	}
+	reference, err := name.ParseReference(b.Base)
+	if err != nil {
+		return nil, fmt.Errorf("--base: %w", err)
+	}
+	image, err := remote.Image(reference, registryOptions(ctx, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: arch}))...)
+	if err != nil {
+		return nil, fmt.Errorf("fetching the base image: %w", err)
+	}
+	config, err := image.ConfigFile()
+	if err != nil {
+		return nil, fmt.Errorf("fetching the base image: %w", err)
+	}
+	if config.Architecture != arch {
+		return nil, fmt.Errorf("the base image is for %s only", config.Architecture)
+	}
+	return image, nil
+}
+
+// systemFiles returns what a provider needs of a system, and the base lacks.
+func (b *builder) systemFiles(base v1.Image) ([]entry, error) {
+	var roots []byte
+	for root := range bundle.Roots() {
+		// A file cannot say that a root is trusted only up to a date.
+		if root.Constraint == nil {
+			roots = append(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: root.Certificate})...)
+		}
+	}
+	files := []entry{
+		{path: rootsPath, mode: 0o644, parts: []part{{text: roots}}},
+		{path: "etc/passwd", mode: 0o644, parts: []part{{text: []byte("provider:x:" + user + ":" + user + "::/" + writablePath + ":/sbin/nologin\n")}}},
+		{path: writablePath, mode: 0o1777},
+	}
+	content := mutate.Extract(base)
+	defer content.Close()
+	for archive := tar.NewReader(content); ; {
+		header, err := archive.Next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, fmt.Errorf("reading the base image: %w", err)
+		}
+		files = slices.DeleteFunc(files, func(e entry) bool { return "/"+e.path == path.Clean("/"+header.Name) })
+	}
+	if b.Certificates == "" {
+		return files, nil
+	}
+	more, err := os.ReadFile(b.Certificates)
+	if err != nil {
+		return nil, fmt.Errorf("--ca-certificates: %w", err)
+	}
+	if !x509.NewCertPool().AppendCertsFromPEM(more) || strings.Contains(string(more), "PRIVATE KEY") {
+		return nil, fmt.Errorf("--ca-certificates: %s must hold certificates in PEM form, and no key", b.Certificates)
+	}
+	return append(files, entry{path: moreRootsPath, mode: 0o644, parts: []part{{text: more}}}), nil
+}
+
+// image adds a package's program and description to a runtime.
+func (b *builder) image(ctx context.Context, dir string, p *xpkg, runtime v1.Image, description v1.Layer) (v1.Image, error) {
+	config, err := runtime.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(b.Log, "Building %s for linux/%s\n", p.name, config.Architecture)
+	program := filepath.Join(dir, "provider-"+config.Architecture)
+	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", program, "./"+p.main)
+	build.Dir, build.Env = b.Repo, append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+config.Architecture)
+	if printed, err := build.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("go build ./%s: %w\n%s", p.main, err, strings.TrimSpace(string(printed)))
+	}
+	layer, err := layerOf(dir, entry{path: providerPath, mode: 0o755, parts: []part{{file: program}}})
+	if err != nil {
+		return nil, err
+	}
+	image, err := extend(runtime, layer, nil, func(*v1.ConfigFile) {})
+	if err != nil {
+		return nil, err
+	}
+	digest, err := description.Digest()
+	if err != nil {
+		return nil, err
+	}
+	return extend(image, description, map[string]string{roleAnnotation: "base"}, func(c *v1.ConfigFile) {
+		// A file keeps no annotations. Crossplane's command line restores them from this label when it pushes.
+		if c.Config.Labels == nil {
+			c.Config.Labels = map[string]string{}
+		}
+		c.Config.Labels[roleAnnotation+":"+digest.String()] = "base"
+	})
+}
+
+// extend adds a layer to an image, and changes its configuration.
+func extend(image v1.Image, layer v1.Layer, annotations map[string]string, change func(*v1.ConfigFile)) (v1.Image, error) {
+	mediaType, err := image.MediaType()
+	if err != nil {
+		return nil, err
+	}
+	addition := mutate.Addendum{Layer: layer, Annotations: annotations, MediaType: types.OCILayer}
+	if mediaType == types.DockerManifestSchema2 {
+		addition.MediaType = types.DockerLayer
+	}
+	if image, err = mutate.Append(image, addition); err != nil {
+		return nil, err
+	}
+	config, err := image.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	config = config.DeepCopy()
+	change(config)
+	return mutate.ConfigFile(image, config)
+}

@@ -1,0 +1,78 @@
+package reference
+
+import (
+	"context"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/kube"
+)
+
+// Targets reads the resources that references name. The kinds of another member
+// of a family are not linked in, so they are read untyped, past the cache.
+type Targets struct{ Client client.Client }
+
+// target is what a reference needs of a managed resource.
+type target struct {
+	metav1.Object
+	ready    bool
+	observed func() (map[string]any, error)
+}
+
+func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (target, error) {
+	object, linked := t.blank(kind).(client.Object)
+	if !linked {
+		object = &unstructured.Unstructured{}
+		object.GetObjectKind().SetGroupVersionKind(kind)
+	}
+	if err := t.Client.Get(ctx, key, object); err != nil {
+		return target{}, err
+	}
+	return targetOf(object), nil
+}
+
+func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]target, error) {
+	kind.Kind += "List"
+	var found []target
+	if list, linked := t.blank(kind).(resource.ManagedList); linked {
+		err := t.Client.List(ctx, list, options...)
+		for _, item := range list.GetItems() {
+			found = append(found, targetOf(item))
+		}
+		return found, err
+	}
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(kind)
+	err := t.Client.List(ctx, &list, options...)
+	for i := range list.Items {
+		found = append(found, targetOf(&list.Items[i]))
+	}
+	return found, err
+}
+
+func (t Targets) blank(kind schema.GroupVersionKind) runtime.Object {
+	object, _ := t.Client.Scheme().New(kind)
+	return object
+}
+
+func targetOf(object client.Object) target {
+	if mg, typed := object.(resource.Managed); typed {
+		return target{mg, mg.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue, func() (map[string]any, error) { return kube.AtProvider.Get(mg) }}
+	}
+	var shown struct {
+		Status struct {
+			xpv2.ConditionedStatus
+			AtProvider map[string]any `json:"atProvider"`
+		} `json:"status"`
+	}
+	err := codec.Recast(object, &shown)
+	return target{object, shown.Status.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue, func() (map[string]any, error) { return shown.Status.AtProvider, err }}
+}
