@@ -95,7 +95,7 @@ func TestEachFaultIsNamedOnce(t *testing.T) {
 
 		{lookup(""), "needs match or ownerTag"},
 		{lookup("list: true, adopt: true"), "choose one"},
-		{network("lookup: {match: [cidr]}"), "needs dataSource or list"},
+		{network("lookup: {match: [cidr]}"), "needs dataSource, list or hook"},
 		{network("lookup: {list: true, adopt: true}"), "no list call"},
 		{network("lookup: {dataSource: acme_networks, adopt: true}"), `the nearest is "acme_net_networks"`},
 		{network("lookup: {dataSource: acme_image, adopt: true}"), `needs the argument "name"`},

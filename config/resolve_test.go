@@ -183,7 +183,7 @@ func TestTheManualsExamplesWorkAndShowEveryKey(t *testing.T) {
 	}
 	for _, value := range []any{Provider{}, Resource{}, Field{}, Reference{}, ExternalName{}, Lookup{}} {
 		for _, f := range reflect.VisibleFields(reflect.TypeOf(value)) {
-			if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" && !strings.Contains(examples, key+":") {
+			if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" && key != "-" && !strings.Contains(examples, key+":") {
 				t.Errorf("no example has the key %s", key)
 			}
 		}

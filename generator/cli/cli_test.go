@@ -36,7 +36,7 @@ func fileWith(t *testing.T, text string) string {
 func expect(t *testing.T, args []string, code int, parts ...string) {
 	t.Helper()
 	var stdout, stderr strings.Builder
-	got := run(t.Context(), nil, args, &stdout, &stderr)
+	got := run(t.Context(), Options{}, args, &stdout, &stderr)
 	output := stdout.String() + stderr.String()
 	if got != code || (code == succeeded && stderr.Len() > 0) {
 		t.Errorf("%q: exit code %d, want %d, after:\n%s", args, got, code, output)
@@ -112,7 +112,7 @@ func TestAPluginGivesTheAPIThatItsSchemaFileDoes(t *testing.T) {
 	out := t.TempDir()
 	expect(t, []string{"--out", out, "--schema", testbed.Schema(t, "tls")}, succeeded, "4 kinds in")
 	// Only a file knows the provider's address.
-	expect(t, []string{"--out", out, "--plugin", testbed.Plugin(t, "tls"), "--check"}, failed, "would write config/schema.json\n", "out of date in 1 file.")
+	expect(t, []string{"--out", out, "--plugin", testbed.Plugin(t, "tls"), "--check"}, failed, "stale: config/schema.json\n", "out of date in 1 file.")
 }
 
 func TestFlagsAreKeptInTheRepo(t *testing.T) {
@@ -123,7 +123,7 @@ func TestFlagsAreKeptInTheRepo(t *testing.T) {
 	}, succeeded, "1 kind in 1 group")
 	expect(t, []string{"--out", out, "--check"}, succeeded, "is up to date")
 	expect(t, []string{"--out", out, "--check", "--exclude", "numeric"}, failed,
-		"would write package/crds/key.keys.m.example.org_chosens.yaml\n", "would remove package/crds/key.keys.example.org_numerics.yaml\n")
+		"missing: package/crds/key.keys.m.example.org_chosens.yaml\n", "stale, no longer generated: package/crds/key.keys.example.org_numerics.yaml\n")
 	if got := read(t, out, "go.mod"); !strings.HasPrefix(got, "module example.org/keys\n") || !strings.HasSuffix(got, "planewright v1.2.3\n") {
 		t.Errorf("go.mod is:\n%s", got)
 	}

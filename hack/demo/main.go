@@ -96,7 +96,7 @@ func (d demo) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer logFile.Close()
-	cmd := exec.Command(build.Binary, "--debug", "--poll=10s", "--record-namespace=default", "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	cmd := exec.Command(build.Binaries[0], "--debug", "--poll=10s", "--record-namespace=default", "--metrics-bind-address=0", "--health-probe-bind-address=0")
 	cmd.Env, cmd.Stdout, cmd.Stderr = []string{"KUBECONFIG=" + d.kubeconfig()}, logFile, logFile
 	provider, err := testbed.Start(cmd)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 // import path of every function in it, and of every module that it was built from.
 func TestAProviderLinksNothingOfTheGenerator(t *testing.T) {
 	t.Parallel()
-	binary, err := os.ReadFile(harness.NewSandbox(t, harness.Options{}).Provider.Binary)
+	binary, err := os.ReadFile(harness.NewSandbox(t, harness.Options{}).Provider.Binaries[0])
 	testbed.Must(t, err)
 	for path, want := range map[string]bool{
 		"github.com/planewright/planewright/pkg/provider": true,

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -21,14 +22,18 @@ type Recipe struct {
 	// Flags go to the generator, besides --out.
 	Flags []string
 	// Files are written into the generated repo, as its author would, by path.
+	// With any under apis, the generator runs again.
 	Files map[string]string
+	// Members names the members of a family to run, in place of the whole provider.
+	Members []string
 }
 
 // Build is a generated provider.
 type Build struct {
 	// Dir is the repo.
-	Dir    string
-	Binary string
+	Dir string
+	// Binaries has the provider, or each member.
+	Binaries []string
 	// Report is what the generator printed.
 	Report string
 	CRDs   []*extv1.CustomResourceDefinition
@@ -60,18 +65,25 @@ func (r Recipe) Build() (*Build, error) {
 	}
 	defer unlock()
 
-	b := &Build{Dir: filepath.Join(home, "repo"), Binary: filepath.Join(home, "provider")}
+	b := &Build{Dir: filepath.Join(home, "repo")}
 	if err := os.RemoveAll(b.Dir); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(generator, append([]string{"--out", b.Dir}, r.Flags...)...)
-	cmd.Env = append(os.Environ(), testbed.TerraformEnv()...)
-	report, err := cmd.CombinedOutput()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", cmd, err, report)
+	generate := func() error {
+		cmd := exec.Command(generator, append([]string{"--out", b.Dir}, r.Flags...)...)
+		cmd.Env = append(os.Environ(), testbed.TerraformEnv()...)
+		report, err := cmd.CombinedOutput()
+		if b.Report = string(report); err != nil {
+			return fmt.Errorf("%s: %w\n%s", cmd, err, report)
+		}
+		return nil
 	}
-	b.Report = string(report)
+	if err := generate(); err != nil {
+		return nil, err
+	}
+	var hasKinds bool
 	for path, content := range r.Files {
+		hasKinds = hasKinds || strings.HasPrefix(path, "apis/")
 		file := filepath.Join(b.Dir, path)
 		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 			return nil, err
@@ -83,7 +95,12 @@ func (r Recipe) Build() (*Build, error) {
 	if err := testbed.Go(b.Dir, "mod", "tidy"); err != nil {
 		return nil, err
 	}
-	if err := testbed.Build(b.Dir, "./cmd/provider", b.Binary); err != nil {
+	if hasKinds {
+		if err := generate(); err != nil {
+			return nil, err
+		}
+	}
+	if b.Binaries, err = r.compile(b.Dir, home); err != nil {
 		return nil, err
 	}
 	crds := envtest.CRDInstallOptions{Paths: []string{filepath.Join(b.Dir, "package", "crds")}, ErrorIfPathMissing: true}
@@ -92,4 +109,21 @@ func (r Recipe) Build() (*Build, error) {
 	}
 	b.CRDs = crds.CRDs
 	return b, nil
+}
+
+func (r Recipe) compile(repo, into string) (binaries []string, err error) {
+	mains := []string{"./cmd/provider"}
+	if r.Members != nil {
+		mains = nil
+	}
+	for _, member := range r.Members {
+		mains = append(mains, "./cmd/family/"+member)
+	}
+	for _, main := range mains {
+		binary := filepath.Join(into, filepath.Base(main))
+		if binaries = append(binaries, binary); err == nil {
+			err = testbed.Build(repo, main, binary)
+		}
+	}
+	return binaries, err
 }

@@ -27,7 +27,7 @@ type Pod struct {
 	tmp     string
 }
 
-func (p *Provider) startPod(extra []string) (*Pod, error) {
+func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	probes, err := testbed.FreeAddress()
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (p *Provider) startPod(extra []string) (*Pod, error) {
 	if pod.tmp, err = os.MkdirTemp("", "pod"); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(p.Binary, lastOfEach(slices.Concat([]string{
+	cmd := exec.Command(binary, lastOfEach(slices.Concat([]string{
 		"--debug", "--poll=1s", "--leader-election=false", "--health-probe-bind-address=" + probes, "--metrics-bind-address=" + metrics,
 	}, p.options.Flags, extra))...)
 	// Nothing is inherited, so that no credentials or proxies of the user's reach a real provider.

@@ -25,6 +25,8 @@ type Options struct {
 	Env []string
 	// Form is how the sandbox provider is attached. Only NewSandbox reads it.
 	Form Form
+	// Unconfigured keeps NewSandbox from making ProviderConfigs.
+	Unconfigured bool
 	// Cluster, which implies Own, is used in place of the shared one. No CRDs are
 	// installed in it.
 	Cluster *Cluster
@@ -103,8 +105,12 @@ func (p *Provider) install(later func(stop func(failed bool))) error {
 	if err != nil {
 		return err
 	}
-	_, err = p.startPod(nil)
-	return err
+	for _, binary := range p.Binaries {
+		if _, err := p.startPod(binary, nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Provider) kubeconfig() string { return filepath.Join(p.dir, "kubeconfig") }
@@ -129,7 +135,7 @@ func (p *Provider) Start(t testing.TB, flags ...string) *Pod {
 	if !p.options.Own && p.options.Cluster == nil {
 		t.Fatal("other tests share this provider: set Options.Own")
 	}
-	pod, err := p.startPod(flags)
+	pod, err := p.startPod(p.Binaries[0], flags)
 	testbed.Must(t, err)
 	return pod
 }

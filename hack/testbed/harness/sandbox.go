@@ -86,7 +86,7 @@ func NewSandboxFrom(t testing.TB, r Recipe, o Options) *Sandbox {
 	t.Cleanup(s.Server.Close)
 	s.Scope = Run(t, r, o).NewScope(t)
 	s.Cloud, s.Token = s.Server.Account(s.Namespace), s.Namespace+":"+uniqueName("token")
-	if o.Cluster == nil {
+	if o.Cluster == nil && !o.Unconfigured {
 		s.Configure(s.Arguments())
 	}
 	return s

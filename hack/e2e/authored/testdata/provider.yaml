@@ -1,0 +1,14 @@
+name: sandbox
+family: true
+handWrittenProviderConfigs: true
+maxConcurrentCalls: 2
+include: [_server$, _network$, _volume$]
+resources:
+  sandbox_network:
+    group: net
+  sandbox_server:
+    fields:
+      network_id:
+        references: [{resource: sandbox_network}]
+  sandbox_volume:
+    lookup: {hook: true, match: [name]}
