@@ -8,9 +8,11 @@
 set -eu
 
 cluster="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16"
-rest="golangci-lint=2.12.2 opentofu=1.11.5 terraform=1.15.5 moto=5.1.22
+rest="golangci-lint=2.12.2 actionlint=1.7.12 opentofu=1.11.5 terraform=1.15.5 moto=5.1.22
 terraform-provider-aws=6.46.0 terraform-provider-google=7.33.0 terraform-provider-local=2.9.0
 terraform-provider-random=3.9.0 terraform-provider-time=0.14.0 terraform-provider-tls=4.3.0"
+# An earlier release, to upgrade from.
+earlier="terraform-provider-tls=3.1.0"
 setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.2
 envtest_kubernetes=1.34.1
 
@@ -24,24 +26,26 @@ all) packages="$cluster $rest" ;;
 esac
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
-conda=$tools/conda
 
-installed() {
-	for package in $packages; do
-		ls "$conda/conda-meta/${package%=*}-${package#*=}-"*.json >/dev/null 2>&1 || return 1
+# provide PREFIX PACKAGE... fails if a package is missing and there is no micromamba.
+provide() {
+	prefix=$tools/$1
+	shift
+	for package; do
+		if ! ls "$prefix/conda-meta/${package%=*}-${package#*=}-"*.json >/dev/null 2>&1; then
+			command -v micromamba >/dev/null || return 1
+			verb=create
+			if [ -d "$prefix/conda-meta" ]; then verb=install; fi
+			echo "Installing tools from conda-forge into .tools/${prefix##*/}"
+			micromamba "$verb" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" || exit
+			return
+		fi
 	done
 }
 
-if installed; then
+# shellcheck disable=SC2086 # one word per package
+if provide conda $packages && { [ "${1:-all}" != all ] || provide earlier $earlier; }; then
 	exit 0
-fi
-
-if command -v micromamba >/dev/null; then
-	verb=create
-	if [ -d "$conda/conda-meta" ]; then verb=install; fi
-	echo "Installing tools from conda-forge into .tools/conda"
-	# shellcheck disable=SC2086 # one word per package
-	exec micromamba "$verb" --yes --quiet --prefix "$conda" --override-channels --channel conda-forge $packages
 fi
 
 if [ "${1:-all}" = all ]; then

@@ -72,8 +72,9 @@ const description = `Write a Crossplane provider from a Terraform provider, or b
 
     generator --plugin path/to/terraform-provider-tls --out provider-tls
 
-There are two more commands, each with its own --help:
+There are three more commands, each with its own --help:
 
+    generator init NAME --out DIR            start a repo for a provider that is linked in
     generator diff OLD_CRD_DIR NEW_CRD_DIR   report what changed in an API
     generator package                        build the Crossplane package
 
@@ -83,10 +84,18 @@ The exit code is 0 on success, 1 on failure or when --check or diff finds someth
 func parse(args []string, stdout io.Writer) (c command, answered bool, err error) {
 	name, help := "generator", description
 	c = &generateCommand{}
-	if len(args) > 0 && args[0] == "diff" {
-		c, name, help, args = &diffCommand{}, "generator diff", "Report the kinds and fields that changed between two folders of CRDs, and exit with 1 if a change is breaking.", args[1:]
-	} else if len(args) > 0 && args[0] == "package" {
-		c, name, help, args = &packageCommand{}, "generator package", "Build a provider repo into a Crossplane package, with no container engine.", args[1:]
+	for _, sub := range []struct {
+		name, help string
+		flags      command
+	}{
+		{"init", "Start a repo for a Terraform provider that is to be linked in, and whose schema comes from its Go code.", &initCommand{}},
+		{"diff", "Report the kinds and fields that changed between two folders of CRDs, and exit with 1 if a change is breaking.", &diffCommand{}},
+		{"package", "Build a provider repo into a Crossplane package, with no container engine.", &packageCommand{}},
+	} {
+		if len(args) > 0 && args[0] == sub.name {
+			c, name, help, args = sub.flags, name+" "+sub.name, sub.help, args[1:]
+			break
+		}
 	}
 	parser, err := kong.New(c, kong.Name(name), kong.Description(help),
 		kong.Vars{"version": "planewright " + generator.Version()}, kong.Writers(stdout, io.Discard), kong.Exit(func(int) { answered = true }))

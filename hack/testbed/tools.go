@@ -46,15 +46,25 @@ func PluginDir() string {
 
 // FindPlugin returns the binary of a real provider: aws, google, local, random,
 // time or tls.
-func FindPlugin(name string) (string, error) {
-	found, err := fs.Glob(os.DirFS(PluginDir()), "*/hashicorp/"+name+"/*/*/terraform-provider-*")
+func FindPlugin(name string) (string, error) { return findPluginIn(PluginDir(), name) }
+
+// EarlierPlugin returns the binary of an earlier major release of tls.
+func EarlierPlugin(t testing.TB) string {
+	t.Helper()
+	path, err := findPluginIn(filepath.Join(Root(), ".tools", "earlier", "plugins"), "tls")
+	Must(t, err)
+	return path
+}
+
+func findPluginIn(dir, name string) (string, error) {
+	found, err := fs.Glob(os.DirFS(dir), "*/hashicorp/"+name+"/*/*/terraform-provider-*")
 	if err != nil {
 		return "", err
 	}
 	if len(found) == 0 {
 		return "", fmt.Errorf("terraform-provider-%s is %w", name, ErrNotInstalled)
 	}
-	return filepath.Join(PluginDir(), found[0]), nil
+	return filepath.Join(dir, found[0]), nil
 }
 
 // Tool is FindTool for a test.

@@ -4,7 +4,9 @@ package crdtest
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -98,4 +100,32 @@ func Admit(crd *extv1.CustomResourceDefinition, manifest []byte) error {
 		faults, _ = rules.Validate(context.Background(), nil, structural, object, nil, celconfig.RuntimeCELCostBudget)
 	}
 	return faults.ToAggregate()
+}
+
+// AdmitExamples checks every example of a provider repo against its CRD.
+func AdmitExamples(repo string) error {
+	crds, err := ReadDir(filepath.Join(repo, "package", "crds"))
+	if err != nil {
+		return err
+	}
+	byKind := map[string]*extv1.CustomResourceDefinition{}
+	for _, crd := range crds {
+		byKind[crd.Spec.Group+"/"+crd.Spec.Versions[0].Name+" "+crd.Spec.Names.Kind] = crd
+	}
+	var faults []error
+	err = filepath.WalkDir(filepath.Join(repo, "examples"), func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		manifest, err := os.ReadFile(file)
+		var head struct{ APIVersion, Kind string }
+		if err := errors.Join(err, yaml.Unmarshal(manifest, &head)); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		if err := Admit(byKind[head.APIVersion+" "+head.Kind], manifest); err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", file, err))
+		}
+		return nil
+	})
+	return errors.Join(append(faults, err)...)
 }

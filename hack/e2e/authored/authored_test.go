@@ -64,6 +64,7 @@ func TestAHandWrittenConfigLogsInRotatesAndIsProtected(t *testing.T) {
 		return len(reads) > 0 && reads[len(reads)-1].Token == rotated
 	})
 
+	s.Provider.Cluster.CollectGarbage(t)
 	config := configure(s, "$NS")
 	config.WaitField("status.users", "1")
 	config.Delete()

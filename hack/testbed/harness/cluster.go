@@ -2,6 +2,7 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -106,9 +107,12 @@ func (c *Cluster) createNamespace(name string) error {
 	return c.Client.Create(context.Background(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
 }
 
-// providerUser makes a user with the rights that Crossplane grants to a provider
-// that has these CRDs and the safe-start capability. It cannot delete its own kinds.
-func (c *Cluster) providerUser(name string, crds []*extv1.CustomResourceDefinition) (*rest.Config, error) {
+// Kubeconfig is the path of an administrator's kubeconfig.
+func (c *Cluster) Kubeconfig() string { return c.kubeconfig }
+
+// Grant gives a user the rights that Crossplane grants to a provider that has
+// these CRDs and the safe-start capability. It cannot delete its own kinds.
+func (c *Cluster) Grant(name string, crds []*extv1.CustomResourceDefinition) error {
 	meta := metav1.ObjectMeta{Name: name}
 	role := &rbacv1.ClusterRole{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{
 		{APIGroups: []string{"", "coordination.k8s.io"}, Resources: []string{"secrets", "configmaps", "events", "leases"}, Verbs: []string{"*"}},
@@ -126,10 +130,12 @@ func (c *Cluster) providerUser(name string, crds []*extv1.CustomResourceDefiniti
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name},
 		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: name}},
 	}
-	for _, object := range []client.Object{role, binding} {
-		if err := c.Client.Create(context.Background(), object); err != nil {
-			return nil, err
-		}
+	return errors.Join(c.Client.Create(context.Background(), role), c.Client.Create(context.Background(), binding))
+}
+
+func (c *Cluster) providerUser(name string, crds []*extv1.CustomResourceDefinition) (*rest.Config, error) {
+	if err := c.Grant(name, crds); err != nil {
+		return nil, err
 	}
 	config, err := c.User(name)
 	if err != nil {

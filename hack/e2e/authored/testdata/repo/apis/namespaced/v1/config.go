@@ -34,10 +34,12 @@ type ProviderConfig struct {
 	Status            xpv2.ProviderConfigStatus `json:"status,omitempty"`
 }
 
-func (p *ProviderConfig) GetCondition(t xpv2.ConditionType) xpv2.Condition { return p.Status.GetCondition(t) }
-func (p *ProviderConfig) SetConditions(c ...xpv2.Condition)                { p.Status.SetConditions(c...) }
-func (p *ProviderConfig) GetUsers() int64                                  { return p.Status.Users }
-func (p *ProviderConfig) SetUsers(n int64)                                 { p.Status.Users = n }
+func (p *ProviderConfig) GetCondition(t xpv2.ConditionType) xpv2.Condition {
+	return p.Status.GetCondition(t)
+}
+func (p *ProviderConfig) SetConditions(c ...xpv2.Condition) { p.Status.SetConditions(c...) }
+func (p *ProviderConfig) GetUsers() int64                   { return p.Status.Users }
+func (p *ProviderConfig) SetUsers(n int64)                  { p.Status.Users = n }
 
 // +kubebuilder:object:root=true
 type ProviderConfigList struct {

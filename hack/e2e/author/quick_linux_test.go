@@ -1,0 +1,8 @@
+//go:build !full
+
+package author
+
+import "testing"
+
+// lint is left to the tag full, because Crossplane's linter takes minutes to compile.
+func lint(*testing.T, string) {}
