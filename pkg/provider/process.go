@@ -136,14 +136,15 @@ func (p *process) run(ctx context.Context) error {
 }
 
 func newLogger(debug bool) logging.Logger {
-	level := slog.LevelInfo
-	if debug {
-		level = slog.LevelInfo - 1
+	from := func(level slog.Level) logr.Logger {
+		if debug {
+			level = slog.LevelInfo - 1
+		}
+		return logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: nameDebugLevel}))
 	}
-	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: nameDebugLevel}))
-	// controller-runtime announces each of what may be thousands of controllers. Its errors are logged at any level.
-	ctrl.SetLogger(log.V(1))
-	return logging.NewLogrLogger(log)
+	// controller-runtime announces each of what may be thousands of controllers.
+	ctrl.SetLogger(from(slog.LevelError))
+	return logging.NewLogrLogger(from(slog.LevelInfo))
 }
 
 // nameDebugLevel gives logr's first verbose level a name, which slog would spell DEBUG+3.

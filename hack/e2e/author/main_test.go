@@ -128,5 +128,10 @@ func applyAndWait(t *testing.T, cluster *harness.Cluster, manifest, resource str
 		}
 	}
 	cluster.Kubectl(t, "apply", "-f", file)
+	defer func() {
+		if t.Failed() {
+			t.Log(cluster.Kubectl(t, "get", resource, "-o", "jsonpath={.status.conditions}"))
+		}
+	}()
 	cluster.Kubectl(t, "wait", "--for=condition=Ready", "--timeout="+harness.Patience.String(), resource)
 }
