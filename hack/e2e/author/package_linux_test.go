@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"crypto/x509"
+	"debug/elf"
 	"errors"
 	"io"
 	"net/url"
@@ -31,14 +32,19 @@ import (
 	"github.com/planewright/planewright/hack/testbed/harness"
 )
 
-// pushLibraries makes a base image of the libraries that a program needs.
+// pushLibraries makes a base image of the loader and the libraries that a program needs.
 func pushLibraries(t *testing.T, program, reference string) string {
 	t.Helper()
 	listed, err := exec.Command("ldd", program).Output()
 	testbed.Must(t, err)
+	headers, err := elf.Open(program)
+	testbed.Must(t, err)
+	defer headers.Close()
+	loader, err := headers.Section(".interp").Data()
+	testbed.Must(t, err)
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	for _, library := range regexp.MustCompile(`/\S+`).FindAllString(string(listed), -1) {
+	for _, library := range regexp.MustCompile(`/[^\s\x00]+`).FindAllString(string(listed)+string(loader), -1) {
 		content, err := os.ReadFile(library)
 		testbed.Must(t, errors.Join(err, w.WriteHeader(&tar.Header{Name: library[1:], Mode: 0o755, Size: int64(len(content))})))
 		_, err = w.Write(content)
