@@ -21,7 +21,11 @@ func sdkProvider(s *session) *schema.Provider {
 			"region":   {Type: schema.TypeString, Optional: true},
 		},
 		ConfigureContextFunc: func(ctx context.Context, d *schema.ResourceData) (any, diag.Diagnostics) {
-			return s, diag.FromErr(s.login(ctx, d.Get("endpoint").(string), d.Get("token").(string), d.Get("region").(string)))
+			said := diag.FromErr(s.login(ctx, d.Get("endpoint").(string), d.Get("token").(string), d.Get("region").(string)))
+			if d.Get("region") == "old" {
+				said = append(said, diag.Diagnostic{Severity: diag.Warning, Summary: "This region is closing"})
+			}
+			return s, said
 		},
 		ResourcesMap:   map[string]*schema.Resource{},
 		DataSourcesMap: dataSources(),

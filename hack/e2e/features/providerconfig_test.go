@@ -141,3 +141,11 @@ func TestWhatANamespacedConfigMayNotDo(t *testing.T) {
 	wide.WaitPolls(1)
 	s.wantWrites(writes{Creates: 1})
 }
+
+func TestAWarningAtLoginIsAnEvent(t *testing.T) {
+	s := start(t)
+	arguments := s.Arguments()
+	arguments["region"] = "old"
+	s.Configure(arguments)
+	s.Apply(plainBucket).WaitEvent("configuring the Terraform provider: This region is closing")
+}

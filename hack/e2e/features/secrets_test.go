@@ -160,3 +160,11 @@ func TestANamespacedResourceReadsOnlyItsOwnSecrets(t *testing.T) {
 	s.AtClusterScope().Apply(`{kind: Database, metadata: {name: $NS}, spec: {forProvider: {name: wide, passwordSecretRef: ` + ref + `}}}`).WaitReady()
 	equal(t, "what a cluster-scoped resource read", s.fields(databaseType, "wide").String("password"), "not-for-us")
 }
+
+func TestASecretThatTheManifestShowsHidesNothing(t *testing.T) {
+	s := start(t)
+	s.PutSecret("db", map[string]string{"password": "production"})
+	db := s.ready(`{kind: Database, metadata: {name: db}, spec: {forProvider: {name: production-db, passwordSecretRef: {name: db, key: password}}}}`)
+	equal(t, "the name in status", db.Field("status.atProvider.name"), "production-db")
+	equal(t, "the external name", db.ExternalName(), s.only(databaseType, "production-db").ID)
+}

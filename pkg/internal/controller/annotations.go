@@ -3,6 +3,7 @@ package controller
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -30,6 +31,8 @@ const (
 	recordAnnotation = "planewright.io/record"
 	// uidAnnotation differs from the UID of an object that came from a backup.
 	uidAnnotation = "planewright.io/uid"
+	// restoredAnnotation holds the UID of an object that was found to come from a backup.
+	restoredAnnotation = "planewright.io/restored"
 	// attemptAnnotation holds the token of the last create and, after a slash, the key
 	// that was proven absent before it.
 	attemptAnnotation = "planewright.io/create-attempt"
@@ -69,11 +72,11 @@ func (p *pass) says(annotation string) bool {
 
 // takeAnswer reports whether a person has said that there is no object. The answer
 // is removed before it is acted on, so that a crash cannot make it count twice.
-func (p *pass) takeAnswer(ctx context.Context) (bool, error) {
-	if !p.says(retryCreateAnnotation) && !p.says(confirmAbsentAnnotation) {
+func (p *pass) takeAnswer(ctx context.Context, annotations ...string) (bool, error) {
+	if !slices.ContainsFunc(annotations, p.says) {
 		return false, nil
 	}
-	meta.RemoveAnnotations(p.mg, retryCreateAnnotation, confirmAbsentAnnotation)
+	meta.RemoveAnnotations(p.mg, annotations...)
 	return true, p.writeObject(ctx)
 }
 
@@ -95,9 +98,17 @@ func (p *pass) witnessedAttempt() (token, provenAbsent string) {
 	return token, provenAbsent
 }
 
+// lastCreateFailed relies on each announcement removing the stamps of the create before.
+func (p *pass) lastCreateFailed() bool {
+	return !meta.GetExternalCreateFailed(p.mg).IsZero() && meta.GetExternalCreateSucceeded(p.mg).IsZero()
+}
+
 // annotate makes the object's annotations say what the record does.
 func (p *pass) annotate() {
 	record := p.memory.record
+	if p.restoring() {
+		meta.AddAnnotations(p.mg, map[string]string{restoredAnnotation: string(p.mg.GetUID())})
+	}
 	meta.AddAnnotations(p.mg, map[string]string{recordAnnotation: p.memory.slot.Name()})
 	if !p.awaitsRestore() {
 		meta.AddAnnotations(p.mg, map[string]string{uidAnnotation: string(p.mg.GetUID())})
@@ -107,7 +118,8 @@ func (p *pass) annotate() {
 			meta.SetExternalName(p.mg, record.ExternalName)
 		}
 	}
-	if !meta.ExternalCreateIncomplete(p.mg) || (record.Intent != nil && !record.Intent.Refused) {
+	foundAfterAll := record.State != nil && p.lastCreateFailed()
+	if (!meta.ExternalCreateIncomplete(p.mg) && !foundAfterAll) || (record.Intent != nil && !record.Intent.Refused) {
 		return
 	}
 	// Another pod's clock may be ahead of ours.

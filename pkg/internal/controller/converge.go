@@ -65,7 +65,7 @@ func (p *pass) converge(ctx context.Context) error {
 		p.noPendingChange()
 		return nil
 	}
-	return p.prepareChange(plan, switches)
+	return p.prepareChange(ctx, plan, switches)
 }
 
 // planUpdate plans the recorded object against the spec.
@@ -87,7 +87,7 @@ func (p *pass) planUpdate(ctx context.Context, validate bool) (*lifecycle.Plan, 
 	return plan, nil
 }
 
-func (p *pass) prepareChange(plan *lifecycle.Plan, switches switches) error {
+func (p *pass) prepareChange(ctx context.Context, plan *lifecycle.Plan, switches switches) error {
 	replace := plan.Action == lifecycle.Replace
 	mayReplace := switches.allowReplace && p.policy.ShouldCreate() && p.policy.ShouldDelete()
 	switch {
@@ -108,6 +108,12 @@ func (p *pass) prepareChange(plan *lifecycle.Plan, switches switches) error {
 	if err := p.breakLoop(plan); err != nil {
 		return err
 	}
+	if replace {
+		if err := p.checkCreatable(ctx); err != nil {
+			p.showPlan(plan, reasonReplacementRefused)
+			return fmt.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
+		}
+	}
 	p.showPlan(plan, reasonApplying)
 	op := p.updateOperation(plan)
 	if replace {
@@ -117,6 +123,18 @@ func (p *pass) prepareChange(plan *lifecycle.Plan, switches switches) error {
 		return err
 	}
 	return p.schedule(op)
+}
+
+// checkCreatable asks for what a create needs and an update does not: the seeds, and targets that are Ready.
+func (p *pass) checkCreatable(ctx context.Context) error {
+	if p.inputs.refers {
+		p.readInputs(ctx, true)
+	}
+	if err := p.inputs.usable(p.inputs.Config); err != nil {
+		return err
+	}
+	_, err := p.planCreate(ctx, newToken())
+	return err
 }
 
 // holdsTakeover reports whether the first plan for another provider's object still waits for a person.

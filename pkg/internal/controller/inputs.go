@@ -57,7 +57,7 @@ func (in inputs) usable(config cty.Value) error {
 
 // readInputs decodes the spec. needReady says whether targets of references must be Ready.
 func (p *pass) readInputs(ctx context.Context, needReady bool) {
-	resolver := reference.Resolver{Targets: p.Targets, RootGroup: p.RootGroup, From: p.mg, NeedReady: needReady}
+	resolver := reference.Resolver{Targets: p.Targets, RootGroup: p.RootGroup, From: p.mg, NeedReady: needReady, Restoring: p.restoring()}
 	body := p.def.Schema.Body
 	decode := func(part kube.Part, view kinds.View, path string) (v cty.Value, unavailable, invalid error) {
 		decoder := codec.Decoder{
@@ -85,6 +85,7 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	}
 	p.inputs.Config = p.withTimeouts(p.withName(p.inputs.Config))
 	p.voice.hide(p.inputs.secrets)
+	p.finder.Public = append(codec.Leaves(p.withoutSecrets(p.inputs.Config)), meta.GetExternalName(p.mg))
 	if p.hooks.Arguments != nil && p.inputs.invalid == nil {
 		p.inputs.Config, p.inputs.invalid = hook.Edit("Arguments", body, p.inputs.Config, func(arguments config.Values) error {
 			return p.hooks.Arguments(config.Request{ExternalName: meta.GetExternalName(p.mg), Arguments: arguments, Provider: hook.Values(p.finder.Settings)})

@@ -25,6 +25,15 @@ func (p *pass) locate(ctx context.Context) (lifecycle.State, error) {
 			return absent, err
 		}
 	}
+	if meta.GetExternalName(p.visit.Stored) == record.ExternalName {
+		// The annotation has caught up, so the old name would now be a person's choice.
+		record.PreviousName = ""
+	}
+	if record.State == nil {
+		if err := p.confirmNoLeaks(ctx); err != nil {
+			return absent, err
+		}
+	}
 	if name := p.requestedName(); name != "" {
 		return p.follow(ctx, name)
 	}
@@ -40,6 +49,17 @@ func (p *pass) locate(ctx context.Context) (lifecycle.State, error) {
 		return p.adoptByLookup(ctx)
 	}
 	return absent, nil
+}
+
+// confirmNoLeaks takes a person's word on the attempts so far, and on no later one.
+func (p *pass) confirmNoLeaks(ctx context.Context) error {
+	confirmed, err := p.takeAnswer(ctx, confirmAbsentAnnotation)
+	if !confirmed || err != nil || p.memory.record.PossibleLeaks.Count == 0 {
+		return err
+	}
+	p.memory.record.PossibleLeaks = state.Leaks{}
+	p.condition(noLeaks())
+	return p.persist(ctx)
 }
 
 // requestedName returns the external name, if a person set it.
@@ -98,7 +118,7 @@ func (p *pass) doubtAbsence(ctx context.Context, prior lifecycle.State) (lifecyc
 	if m.record.SeenUnder == m.settings.Identity {
 		return absent, nil
 	}
-	if confirmed, err := p.takeAnswer(ctx); err != nil || confirmed {
+	if confirmed, err := p.takeAnswer(ctx, confirmAbsentAnnotation, retryCreateAnnotation); err != nil || confirmed {
 		if err == nil {
 			m.record.SeenUnder = m.settings.Identity
 		}
@@ -151,6 +171,9 @@ func (p *pass) follow(ctx context.Context, name string) (lifecycle.State, error)
 	case p.deleting():
 		return absent, nil
 	case p.policy.ShouldCreate() && p.finder.WouldBeCalled(name, p.inputs.Config):
+		if record.State != nil {
+			p.voice.warnOnce(reasonAdopted, fmt.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, record.ExternalName))
+		}
 		return absent, nil
 	}
 	p.condition(xpv2.Unavailable())

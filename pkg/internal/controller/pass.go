@@ -163,6 +163,9 @@ func (p *pass) connect(ctx context.Context) error {
 		// The paths in this error are the provider's, not the resource's.
 		return fmt.Errorf("configuring the Terraform provider: %w", voice{secrets: p.voice.secrets}.explain(err))
 	}
+	for _, warning := range p.lease.Warnings() {
+		p.voice.warnOnce(reasonProviderWarning, "configuring the Terraform provider: "+voice{}.spell(warning))
+	}
 	p.resource = lifecycle.Resource{Provider: p.lease.Provider(), Type: p.def.TerraformType, Schema: p.def.Schema, Meta: p.Settings.Meta, Warn: p.voice.diagnostic}
 	p.finder = finder.Finder{Kind: p.def, Hooks: p.hooks, Resource: p.resource, Provider: p.Settings, Settings: settings.Value, Warn: p.voice.hookFailed}
 	p.reason = reasonCannotObserve

@@ -74,7 +74,7 @@ func (p *pass) requireOutputs(ctx context.Context, rebuilt lifecycle.State) erro
 	if _, published := p.connectionKey(); !published || len(outputs) == 0 || p.deleting() || len(codec.SecretsIn(outputs, rebuilt.Value)) > 0 {
 		return nil
 	}
-	again, err := p.takeAnswer(ctx)
+	again, err := p.takeAnswer(ctx, retryCreateAnnotation)
 	if !again {
 		return fmt.Errorf("this resource lives only in its record and its connection Secret, and both are missing. Restore either, or set the annotation %s to make new values", retryCreateAnnotation)
 	}
@@ -95,7 +95,7 @@ func (p *pass) reconstructIntent() bool {
 		// The announcement landed, though its reply did not.
 		intent = nil
 	case meta.ExternalCreateIncomplete(p.mg) && (token != "" || name == ""):
-	case token != "" && name == "" && !failed.IsZero():
+	case token != "" && p.lastCreateFailed():
 		intent.Refused, intent.Ended, intent.Error = true, failed, "its error was lost with the record"
 	default:
 		return false

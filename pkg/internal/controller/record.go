@@ -60,11 +60,17 @@ func (p *pass) setRecordAside(ctx context.Context, why string) error {
 	return nil
 }
 
+// restoring reports whether the object has just come from a backup, of which more may follow.
+func (p *pass) restoring() bool {
+	annotations, uid := p.mg.GetAnnotations(), string(p.mg.GetUID())
+	return p.ours() && (annotations[uidAnnotation] != uid || annotations[restoredAnnotation] == uid) &&
+		time.Since(p.mg.GetCreationTimestamp().Time) < restoreWindow
+}
+
 // awaitsRestore reports whether the object came from a backup whose record may
 // follow. A record of ours would keep that one out, so it stays in memory.
 func (p *pass) awaitsRestore() bool {
-	return !p.memory.slot.Stored() && p.ours() && p.mg.GetAnnotations()[uidAnnotation] != string(p.mg.GetUID()) &&
-		time.Since(p.mg.GetCreationTimestamp().Time) < restoreWindow
+	return !p.memory.slot.Stored() && p.restoring() && p.mg.GetAnnotations()[uidAnnotation] != string(p.mg.GetUID())
 }
 
 // persist writes the record, and the annotations that follow from it.

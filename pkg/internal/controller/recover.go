@@ -16,8 +16,12 @@ import (
 	"github.com/planewright/planewright/pkg/internal/state"
 )
 
-// missedBeats is how many heartbeats a create must miss before its process counts as dead.
-const missedBeats = 3
+const (
+	// missedBeats is how many heartbeats a create must miss before its process counts as dead.
+	missedBeats = 3
+	// failuresBeforeYielding is how often a create may fail before it lets go of its name for a while.
+	failuresBeforeYielding = 4
+)
 
 func (rt *Runtime) heartbeat() time.Duration {
 	return min(10*time.Second, max(rt.SettlingPeriod/6, 100*time.Millisecond))
@@ -104,10 +108,13 @@ func (p *pass) lookForCreated(ctx context.Context, search *finder.Search) (lifec
 	found, err := search.Look(ctx)
 	sameAccount := intent.Under == m.settings.Identity
 	switch {
-	case errors.Is(err, finder.ErrInconclusive):
-		return absent, p.decideBlind(ctx, "the provider cannot say whether the object exists")
 	case err != nil:
-		return absent, fmt.Errorf("looking for the object of the last create: %w", err)
+		// This search gave a clean answer before the create, so it may again.
+		if answered, err := p.dropIntentIfAnswered(ctx); answered {
+			return absent, err
+		}
+		return absent, fmt.Errorf("looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s if there is none",
+			err, meta.AnnotationKeyExternalName, retryCreateAnnotation)
 	case found.Exists() && search.ByOwner:
 		return found, p.recovered(found)
 	case !sameAccount:
@@ -115,21 +122,45 @@ func (p *pass) lookForCreated(ctx context.Context, search *finder.Search) (lifec
 	case found.Exists():
 		return p.recoverIfClaimed(ctx, found, search.Key)
 	case settled:
-		return absent, nil
+		return absent, p.letProofLapse(ctx)
 	}
 	// Where the cloud allows one object of the name, trying again cannot make two.
-	if intent.Refused && search.ByName && !p.deleting() {
+	if intent.Refused && search.ByName && !p.deleting() && !p.keepsFailing() {
 		if now, _ := p.finder.Search(ctx, p.inputs.Config, m.record.Attempt); search.Same(now) {
 			return absent, nil
 		}
 	}
-	if answered, err := p.takeAnswer(ctx); err != nil {
+	if answered, err := p.dropIntentIfAnswered(ctx); answered {
 		return absent, err
-	} else if answered {
-		return absent, p.dropIntent(ctx)
 	}
 	p.wakeAfter = max(soon, p.lookAgain(intent.Ended))
 	return absent, fmt.Errorf("%s. Looking for its object for %s before going on", describeIntent(intent), p.SettlingPeriod)
+}
+
+// keepsFailing reports whether this very create has failed so often that it should make way for others.
+func (p *pass) keepsFailing() bool {
+	f := p.memory.failure
+	return f != nil && f.count >= failuresBeforeYielding && f.inputs == p.fingerprint(create.name)
+}
+
+// letProofLapse gives up the claim and the proof of a create that made nothing, unless
+// a retry is about to use them. What turns up later under the name is someone else's.
+func (p *pass) letProofLapse(ctx context.Context) error {
+	m := p.memory
+	if yields := p.keepsFailing() && m.record.Claim != ""; yields {
+		// Long enough for a resource that waits for the claim to try again.
+		m.failure.retryAt = time.Now().Add(2 * min(maxBackoff, p.Options.PollInterval))
+	} else if p.settling(m.record.Intent.Ended.Add(p.SettlingPeriod)) > 0 {
+		return nil
+	}
+	return p.dropIntent(ctx)
+}
+
+func (p *pass) dropIntentIfAnswered(ctx context.Context) (answered bool, err error) {
+	if answered, err = p.takeAnswer(ctx, retryCreateAnnotation); answered && err == nil {
+		err = p.dropIntent(ctx)
+	}
+	return answered, err
 }
 
 // recoverIfClaimed takes an object only if no other resource can have made it.
@@ -163,7 +194,7 @@ func (p *pass) decideBlind(ctx context.Context, why string) error {
 	if err != nil {
 		return err
 	}
-	answered, err := p.takeAnswer(ctx)
+	answered, err := p.takeAnswer(ctx, retryCreateAnnotation)
 	switch {
 	case err != nil:
 		return err

@@ -94,7 +94,7 @@ func (p *pass) showState() error {
 
 func (p *pass) showValue(v cty.Value) error {
 	p.noteConnectionDetails(v)
-	encoder := codec.Encoder{View: kinds.AtProvider, Secrets: append(codec.SecretsIn(p.def.Fields, v), p.inputs.secrets...)}
+	encoder := codec.Encoder{View: kinds.AtProvider, Secrets: append(codec.SecretsIn(p.def.Fields, v), p.inputs.secrets...).Except(p.finder.Public)}
 	return kube.AtProvider.Set(p.mg, encoder.Encode(p.def.Fields, v))
 }
 

@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -33,6 +34,8 @@ type Finder struct {
 	// Provider and Settings are the provider's schema and its effective configuration.
 	Provider *kinds.Settings
 	Settings cty.Value
+	// Public is the text that the manifest shows. A secret that is part of it hides no name.
+	Public []string
 	// Warn is told of a hook that failed where no error can be returned.
 	Warn func(error)
 }
@@ -56,12 +59,7 @@ func (f Finder) NameArgument() string { return f.naming().Argument }
 // its id, else its identity. It is empty if there is none that is not secret.
 func (f Finder) ExternalName(st lifecycle.State) string {
 	name := cmp.Or(f.configuredName(st.Value), f.public(st.Value, "id"), f.identityName(st.Identity))
-	for _, secret := range codec.SecretsIn(f.Kind.Fields, st.Value) {
-		if name == secret {
-			return ""
-		}
-	}
-	if codec.SecretsIn(f.Kind.Fields, st.Value).Within(name) {
+	if secrets := codec.SecretsIn(f.Kind.Fields, st.Value).Except(f.Public); slices.Contains(secrets, name) || secrets.Within(name) {
 		return ""
 	}
 	return name

@@ -31,6 +31,9 @@ var ErrInconclusive = errors.New("the provider cannot say whether the object exi
 // saysNotFound matches the errors of providers that fail where they should report absence.
 var saysNotFound = regexp.MustCompile(`(?i)not ?found|no ?such|does not exist|(could not|couldn't|cannot) find|\b404\b`)
 
+// saysPassing matches the errors that say nothing of the object, and that asking again may end.
+var saysPassing = regexp.MustCompile(`(?i)dial tcp|no such host|connection (refused|reset)|i/o timeout|deadline exceeded|throttl|rate (limit|exceeded)|too many requests`)
+
 // Search is a way to look for the object that a create would make.
 type Search struct {
 	// Key is the same for all searches that would find the same object.
@@ -96,7 +99,10 @@ func (f Finder) Search(ctx context.Context, arguments cty.Value, owner string) (
 		}
 		s.ByOwner, distinguishing = lookup.OwnerTag != "", []any{codec.Plain(s.query)}
 		for _, argument := range lookup.Match {
-			distinguishing = append(distinguishing, codec.Plain(arguments.GetAttr(argument)))
+			// A resource that leaves an optional one out would find the object of one that gives it.
+			if f.Kind.Schema.Body.Field(argument).Required {
+				distinguishing = append(distinguishing, codec.Plain(arguments.GetAttr(argument)))
+			}
 		}
 	case !identity.IsNull():
 		s.ByName, s.target = true, lifecycle.Target{Identity: identity}
@@ -204,6 +210,9 @@ func (s *Search) lookByName(ctx context.Context) (lifecycle.State, error) {
 	found, err := s.finder.Resource.Import(ctx, s.target)
 	if errors.Is(err, lifecycle.ErrNotImportable) && s.target.ID != "" {
 		found, err = s.finder.read(ctx, s.target, s.arguments)
+	}
+	if err != nil && saysPassing.MatchString(err.Error()) {
+		return found, err
 	}
 	var answer plugin.Diagnostics
 	if importRefused(err) || (errors.As(err, &answer) && saysNotFound.MatchString(answer.Error())) {

@@ -77,6 +77,13 @@ func (s Secrets) Within(value string) bool {
 	})
 }
 
+// Except returns the secrets that are no part of any text that is public anyway.
+func (s Secrets) Except(public []string) Secrets {
+	return slices.DeleteFunc(slices.Clone(s), func(secret string) bool {
+		return slices.ContainsFunc(public, func(text string) bool { return strings.Contains(text, secret) })
+	})
+}
+
 // spellings returns the ways in which a provider or its cloud may quote a whole secret.
 func spellings(secret string) []string {
 	trimmed := strings.TrimSpace(secret)

@@ -6,14 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash"
 	"maps"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/apitypes"
@@ -115,9 +118,9 @@ func (r *Resolver) secretCredentials(ref apitypes.CredentialsSecret, secrets sec
 }
 
 func (r *Resolver) handWritten(ctx context.Context, config resource.ProviderConfig, mg resource.Managed, name string) (*Settings, error) {
-	reader := r.Client
+	reader := &secretWitness{Reader: r.Client, seen: sha256.New()}
 	if config.GetNamespace() != "" {
-		reader = client.NewNamespacedClient(reader, config.GetNamespace())
+		reader.Reader = client.NewNamespacedClient(r.Client, config.GetNamespace())
 	}
 	arguments, expires, err := r.HandWritten(ctx, reader, config, mg)
 	if err != nil {
@@ -138,12 +141,29 @@ func (r *Resolver) handWritten(ctx context.Context, config resource.ProviderConf
 	if expires.IsZero() {
 		return settings, nil
 	}
-	// Arguments that expire change all the time, so only the config tells the account.
+	// Arguments that expire change all the time, so only the config and its Secrets tell the account.
 	spec, err := kube.Spec.Get(config)
 	if err != nil {
 		return nil, err
 	}
-	settings.Identity = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(nil, name, spec)))
+	settings.Identity = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(reader.seen.Sum(nil), name, spec)))
 	settings.validUntil = expires.Add(-min(expiryMargin, time.Until(expires)/2))
 	return settings, nil
+}
+
+// secretWitness keeps a digest of the Secrets that are read through it.
+type secretWitness struct {
+	client.Reader
+	mu   sync.Mutex
+	seen hash.Hash
+}
+
+func (w *secretWitness) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
+	err := w.Reader.Get(ctx, key, object, options...)
+	if secret, ok := object.(*corev1.Secret); ok && err == nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		fmt.Fprint(w.seen, secret.Data)
+	}
+	return err
 }

@@ -40,6 +40,8 @@ type Resolver struct {
 	// NeedReady accepts only targets that are Ready. A create must wait for that;
 	// an object that exists need not.
 	NeedReady bool
+	// Restoring waits for every target that is missing, since a backup may yet bring it.
+	Restoring bool
 
 	// Read lists, after resolving, the targets that were read.
 	Read     []Target
@@ -54,7 +56,7 @@ func (r *Resolver) Resolve(ctx context.Context, ref codec.Reference) ([]any, err
 	}
 	if ref.Selector != nil {
 		found, err := r.selectValues(ctx, kind, ref)
-		if errors.Is(err, errNoValue) && ref.Selector.Policy.IsResolutionPolicyOptional() {
+		if r.mayGoWithout(err) && ref.Selector.Policy.IsResolutionPolicyOptional() {
 			return nil, nil
 		}
 		return found, err
@@ -68,12 +70,14 @@ func (r *Resolver) Resolve(ctx context.Context, ref codec.Reference) ([]any, err
 		}
 		if err == nil {
 			found = append(found, value)
-		} else if !errors.Is(err, errNoValue) || !name.Policy.IsResolutionPolicyOptional() {
+		} else if !r.mayGoWithout(err) || !name.Policy.IsResolutionPolicyOptional() {
 			return nil, err
 		}
 	}
 	return found, nil
 }
+
+func (r *Resolver) mayGoWithout(err error) bool { return errors.Is(err, errNoValue) && !r.Restoring }
 
 func (r *Resolver) namespace(given string) string {
 	if r.From.GetNamespace() == "" {
@@ -132,7 +136,7 @@ func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKin
 	var targets []target
 	if !always && len(earlier[key]) > 0 {
 		r.selected[key] = earlier[key]
-		if targets, err = r.getAll(ctx, kind, r.namespace(ref.Selector.Namespace), earlier[key]); err != nil && !errors.Is(err, errNoValue) {
+		if targets, err = r.getAll(ctx, kind, r.namespace(ref.Selector.Namespace), earlier[key]); err != nil && !r.mayGoWithout(err) {
 			return nil, err
 		}
 	}
