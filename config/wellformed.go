@@ -44,6 +44,9 @@ func (s spelling) check(text string) error {
 func (r *resolver) checkProvider(p *Provider) {
 	r.fail(place{"name"}, nameSpelling.check(p.Name))
 	r.fail(place{"rootGroup"}, rootGroupSpelling.check(p.RootGroup))
+	if strings.HasSuffix("."+p.RootGroup, ".k8s.io") || strings.HasSuffix("."+p.RootGroup, ".kubernetes.io") {
+		r.fail(place{"rootGroup"}, errors.New("is reserved by Kubernetes; use a domain of your own"))
+	}
 	if p.Module != "" {
 		r.fail(place{"module"}, module.CheckImportPath(p.Module))
 	}

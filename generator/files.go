@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -136,14 +138,26 @@ func (w *writer) scaffold() {
 		w.fail(err)
 	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
-		// What the author removed stays away.
-		if file == scaffold.ModuleFile || !w.change.Has(pinsFile) {
+		if !w.change.Has(pinsFile) || w.lacks(file) {
 			w.fail(w.change.Create(file, files[file]))
 		}
 	}
 	if w.change.Has(scaffold.ConfigFile) && !w.repoHasConfig(files[scaffold.ConfigFile]) {
 		w.configWarning = "differs from the configuration of this run, so `make generate` will undo the difference; edit it to match"
 	}
+}
+
+// lacks reports whether a repo needs a file of the scaffold back. It does not if the
+// author can do without it, or has put other Go files in its place.
+func (r *run) lacks(file string) bool {
+	if file == scaffold.ConfigFile {
+		file = path.Join(path.Dir(file), "config.go")
+	}
+	if path.Ext(file) != ".go" {
+		return !scaffold.IsOptional(file)
+	}
+	others, _ := fs.Glob(os.DirFS(r.Out), path.Join(path.Dir(file), "*.go"))
+	return len(others) == 0
 }
 
 // repoHasConfig reports whether the repo's own configuration comes to the given one.

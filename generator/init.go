@@ -41,7 +41,7 @@ func Init(out string, c config.Provider, runtime string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, change.Close()) }()
-	if change.Has(pinsFile) {
+	if change.Has(scaffold.ConfigFile) {
 		return fmt.Errorf("%s is a provider repo already", out)
 	}
 	for file, content := range files {

@@ -19,6 +19,7 @@ import (
 	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
 	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/generator/internal/output"
 	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -51,6 +52,12 @@ func readInput(ctx context.Context, o Options) (*input, error) {
 	in.pins, pinsErr = readPins(filepath.Join(o.Out, pinsFile))
 	if err := errors.Join(in.readSchema(ctx, o), configErr, pinsErr); err != nil {
 		return nil, err
+	}
+	if !in.pins.Fit(in.schema) {
+		return nil, fmt.Errorf("no type in the schema is named like those that %s has published, so it is another provider's; give that a folder of its own, or remove %s", o.Out, pinsFile)
+	}
+	if in.schemaInRepo && output.Planewright.Edited(o.Out, schemaFile) {
+		return nil, fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile)
 	}
 	var err error
 	if in.config, err = in.withDefaults(in.config, o); err != nil {

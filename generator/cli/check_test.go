@@ -75,6 +75,7 @@ func TestInitAndPackageRefuseWrongInput(t *testing.T) {
 	expect(t, []string{"init", "Not Good", "--out", out}, failed, "lower-case")
 	expect(t, []string{"package", "--repo", out}, failed, "is no provider repo")
 	expect(t, []string{"init", "acme", "--out", out}, succeeded, "internal/upstream")
+	expect(t, []string{"init", "other", "--out", out}, failed, "is a provider repo already")
 	expect(t, []string{"--out", out, "--schema", sample("secrets")}, succeeded)
 	if !strings.Contains(read(t, out, "cmd/provider/main.go"), "example.com/provider-acme/internal/kinds") {
 		t.Error("the first run did not complete the scaffold")
@@ -89,6 +90,28 @@ func TestInitAndPackageRefuseWrongInput(t *testing.T) {
 	put(t, read(t, out, "config/provider.yaml")+"family: true\n", out, "config/provider.yaml")
 	expect(t, []string{"--out", out}, succeeded)
 	expect(t, pack(), failed, "--tag must give a registry and a version")
+	expect(t, pack("--tag", "provider-acme:v1.0.0"), failed, "--tag must give a registry and a version")
+	put(t, "resources: []\n", out, "package/crds/kustomization.yaml")
+	expect(t, pack(), failed, "kustomization.yaml is no CustomResourceDefinition")
+	put(t, read(t, out, "package/crossplane.yaml")+"  crossplane: {version: banana}\n", out, "package/crossplane.yaml")
+	expect(t, pack(), failed, "banana")
 	put(t, "kind: Configuration\n", out, "package/crossplane.yaml")
 	expect(t, pack(), failed, "must be a Provider of meta.pkg.crossplane.io")
+}
+
+func TestARepoKeepsToItsProvider(t *testing.T) {
+	out := t.TempDir()
+	expect(t, []string{"--out", out, "--schema", sample("secrets"), "--root-group", "acme.k8s.io"}, failed, "is reserved by Kubernetes")
+	expect(t, []string{"--out", out, "--schema", sample("secrets")}, succeeded)
+	expect(t, []string{"--out", out, "--schema", schemaOf(t, map[string]string{"other_thing": "{}"})}, failed, "is another provider's")
+
+	// As a first run leaves it that is killed while it moves its files.
+	for _, lost := range []string{"internal", "package", "go.mod"} {
+		testbed.Must(t, os.RemoveAll(filepath.Join(out, lost)))
+	}
+	expect(t, []string{"--out", out, "--check"}, failed, "missing: internal/setup/setup.go", "missing: package/crossplane.yaml", "missing: go.mod")
+
+	put(t, strings.Replace(read(t, out, "config/schema.json"), "issued_token", "issued", 1), out, "config/schema.json")
+	expect(t, []string{"--out", out, "--check"}, failed, "hand-edited: config/schema.json")
+	expect(t, []string{"--out", out, "--schema", sample("secrets")}, succeeded, "Hand edits were undone")
 }

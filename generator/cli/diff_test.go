@@ -35,10 +35,10 @@ func TestDiffNamesEverySortOfChange(t *testing.T) {
 	thing := func(top, nested string) string {
 		return `{"attributes": {` + top + `}, "block_types": {"rule": {"nesting_mode": "list", "block": {"attributes": {` + nested + `}}}}}`
 	}
-	first := thing(`"name": `+text+`, "old": `+text+`, "size": `+text, `"port": `+text)
+	first := thing(`"name": `+text+`, "old": `+text+`, "size": `+text, `"port": `+text+`, "host": `+text)
 	before := crdsOf(t, "--schema", schemaOf(t, map[string]string{"acme_thing": first, "acme_gone": "{}"}))
 	after := crdsOf(t, "--schema", schemaOf(t, map[string]string{
-		"acme_thing": thing(`"name": `+needed+`, "new": `+text+`, "size": {"type": ["list", "number"], "optional": true}`, `"port": {"type": "number", "optional": true}`),
+		"acme_thing": thing(`"name": `+needed+`, "new": `+text+`, "size": {"type": ["list", "number"], "optional": true}`, `"port": {"type": "number", "optional": true}, "host": `+needed),
 		"acme_fresh": "{}",
 	}))
 	var printed strings.Builder
@@ -65,6 +65,7 @@ func TestDiffNamesEverySortOfChange(t *testing.T) {
 		"things|field retyped|spec.forProvider.rule[*].port|string|number|true",
 		"things|field retyped|spec.forProvider.size|string|list of number|true",
 		"things|field newly required|spec.forProvider.name|||true",
+		"things|field newly required|spec.forProvider.rule[*].host|||true",
 	}
 	if diff := cmp.Diff(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))); diff != "" || code != failed || !report.Breaking {
 		t.Errorf("exit code %d, breaking %v, and -want +got:\n%s", code, report.Breaking, diff)

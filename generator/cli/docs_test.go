@@ -66,7 +66,11 @@ resource "acme_server" "web" {
 * ´disk´ - (Optional) A disk.
     * ´size´ - The disk's size.
 
-The ´port´ block supports:
+Each widget has these:
+
+* ´size´ - Of something else.
+
+**port**
 
 * ´name´ - The port's name.
 
@@ -137,7 +141,7 @@ func TestDocsAreTakenByExactPath(t *testing.T) {
 	crd := filepath.Join(out, "package/crds/acme.m.planewright.io_servers.yaml")
 	got := descriptions(t, crd, "name", "zone", "size", "disk.name", "disk.size", "port.name", "disk.limit.max", "port.limit.max", "port.limit.burst")
 	want := map[string]string{
-		"name": "The server's name.", "zone": "The schema's own.", "disk.size": "The disk's size.", "port.name": "The port's name.", "port.limit.burst": "The port's burst.",
+		"name": "The server's name.", "zone": "The schema's own.", "disk.size": "The disk's size.\nA block needs this argument.", "port.name": "The port's name.", "port.limit.burst": "The port's burst.",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("descriptions, -want +got:\n%s", diff)

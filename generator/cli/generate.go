@@ -70,6 +70,9 @@ func (f *generateCommand) generate(ctx context.Context, linked Options, stderr i
 		return nil, err
 	}
 	more, err := handwritten.Generate(f.Out, f.Check)
+	if err != nil && !f.Check {
+		err = fmt.Errorf("the generated kinds are up to date, but not the hand-written ones: %w", err)
+	}
 	merge := func(into *[]string, files []string) { *into = slices.Sorted(slices.Values(append(*into, files...))) }
 	merge(&report.Written, more.Written)
 	merge(&report.Removed, more.Removed)

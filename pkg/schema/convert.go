@@ -131,7 +131,7 @@ func nest(mode string, object *Shape) (*Shape, error) {
 	}
 	kind, known := collectionKinds[mode]
 	if !known {
-		return nil, fmt.Errorf("unknown nesting_mode %q", mode)
+		return nil, fmt.Errorf("unknown nesting_mode %q; %s", mode, ifUnknown)
 	}
 	return &Shape{Kind: kind, Elem: object}, nil
 }
@@ -157,7 +157,7 @@ func parseType(raw any, depth int) (cty.Type, error) {
 			return parseCompound(name, raw[1], depth+1)
 		}
 	}
-	return cty.NilType, fmt.Errorf("unknown type %.40q", fmt.Sprint(raw))
+	return cty.NilType, fmt.Errorf("unknown type %.40q; %s", fmt.Sprint(raw), ifUnknown)
 }
 
 func parseCompound(name string, inside any, depth int) (_ cty.Type, err error) {

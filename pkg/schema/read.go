@@ -23,6 +23,8 @@ const (
 	MaxDepth = 100
 )
 
+const ifUnknown = "make the file again, or use a later Planewright"
+
 const howToMake = "make one with `terraform providers schema -json` or `tofu providers schema -json`"
 
 var (

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/planewright/planewright/generator/internal/model"
 )
 
 // What is a sort of change.
@@ -68,6 +70,8 @@ type comparison struct {
 	// at has the CRD and version that are being compared.
 	at      Change
 	changes []Change
+	// noted is set if the earlier CRD is ours, and so says which nested fields are required.
+	noted bool
 }
 
 func (c *comparison) note(what What, path, before, after string) {
@@ -90,6 +94,7 @@ func (c *comparison) kind(name string, before, after *crd) {
 	case identity(before) != identity(after):
 		c.note(KindChanged, "", identity(before), identity(after))
 	}
+	c.noted = before.Annotations[model.TerraformTypeAnnotation] != ""
 	had, has := served(before), served(after)
 	for _, c.at.Version = range union(had, has) {
 		switch old, now := had[c.at.Version], has[c.at.Version]; {
@@ -164,8 +169,8 @@ func (c *comparison) value(path string, before, after *props) {
 			c.value(at, &old, &now)
 		}
 	}
-	earlier := required(path, before)
-	for _, at := range required(path, after) {
+	earlier := c.required(path, before)
+	for _, at := range c.required(path, after) {
 		if !slices.Contains(earlier, at) {
 			c.note(FieldRequired, at, "", "")
 		}
@@ -177,8 +182,13 @@ func join(path, name string) string { return strings.TrimPrefix(path+"."+name, "
 // requiredRule is the message of the rule for required arguments, ours and upjet's.
 var requiredRule = regexp.MustCompile(`^(spec\..+) (is a required parameter|are required parameters)$`)
 
-func required(path string, p *props) []string {
+func (c *comparison) required(path string, p *props) []string {
 	var paths []string
+	for name, field := range p.Properties {
+		if c.noted && strings.HasPrefix(path, "spec.forProvider.") && strings.HasSuffix(field.Description, model.RequiredNote) {
+			paths = append(paths, join(path, name))
+		}
+	}
 	for _, name := range p.Required {
 		paths = append(paths, join(path, name))
 	}

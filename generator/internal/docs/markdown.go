@@ -34,10 +34,13 @@ var (
 	sameBlock    = regexp.MustCompile(`(?i)^(required|optional|read-only)( arguments| attributes)?:?$`)
 	nestedSchema = regexp.MustCompile("^Nested Schema for `([\\w.]+)`")
 	quotedName   = regexp.MustCompile("`([a-z][a-z0-9_.]*)`")
-	introduces   = regexp.MustCompile(`(?i)\b(supports?|contains?|exports?|accepts?|has|have|includes?|following|blocks?|objects?)\b.*:$|block\b.*\b(supports?|contains?)\b`)
-	namesBlock   = regexp.MustCompile("(?i)`|\\bblocks?\\b")
-	fillerWords  = regexp.MustCompile(`(?i)\b(the|nested|configuration|blocks?|arguments?|attributes?|reference|objects?)\b`)
-	bullet       = regexp.MustCompile("^\\**`([a-z][a-z0-9_.]*)`\\**(.*)$")
+	aboutTop     = regexp.MustCompile(`(?i)^(this (resource|data source)|in addition)\b`)
+	sameList     = regexp.MustCompile(`(?i)^the following (\w+ )?(arguments|attributes|fields) (are|is)( \w+)+[:.]$`)
+	// introduces matches what may stand before the list of another block.
+	introduces  = regexp.MustCompile(`(?i):$|^\*\*.*\*\*$|\b(following|supports?|contains?)\b`)
+	word        = regexp.MustCompile(`[a-z][a-z0-9_]*`)
+	fillerWords = regexp.MustCompile(`(?i)\b(the|nested|configuration|blocks?|arguments?|attributes?|reference|objects?)\b`)
+	bullet      = regexp.MustCompile("^\\**`([a-z][a-z0-9_.]*)`\\**(.*)$")
 	// noise is what a CRD says by itself, or what means nothing outside the page.
 	noise = regexp.MustCompile(`^[\s:–—-]*(\((Optional|Required|Computed|Output|(String|Number|Boolean|Dynamic|Object|Block|Attributes|List|Set|Map)\b[^)]*)\))?[\s.:–—-]*|\s*\(see \[below for nested schema\]\([^)]*\)\)`)
 )
@@ -123,8 +126,13 @@ func (p *pageParser) paragraph(text string) {
 	case isNote:
 	case p.afterTitle && p.description == "":
 		p.description = text
-	case p.inFields && introduces.MatchString(text) && namesBlock.MatchString(text):
+	case !p.inFields || sameBlock.MatchString(strings.Trim(text, "*")) || !introduces.MatchString(text):
+	case len(quotedNames(text)) > 0:
 		p.begin(false, quotedNames(text)...)
+	case aboutTop.MatchString(text):
+		p.begin(true, "")
+	case !sameList.MatchString(text) || strings.Contains(text, "block"):
+		p.begin(false, word.FindAllString(strings.ToLower(text), -1)...)
 	}
 }
 

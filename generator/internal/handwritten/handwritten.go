@@ -95,8 +95,8 @@ func controllerGen(repo string, dirs []string) (artifacts, error) {
 	files := artifacts{}
 	run.OutputRules, run.ErrorWriter = genall.OutputRules{Default: files}, &printed
 	if run.Run() {
-		return nil, fmt.Errorf("controller-gen failed on the hand-written kinds in %s; if it cannot find a package, run `go mod tidy`\n%s",
-			strings.Join(dirs, ", "), strings.TrimSpace(printed.String()))
+		return nil, fmt.Errorf("controller-gen failed on the hand-written kinds in %s; if it cannot find a package, run `go mod tidy`%s",
+			strings.Join(dirs, ", "), strings.TrimRight("\n"+printed.String(), "\n"))
 	}
 	return files, nil
 }

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/planewright/planewright/pkg/schema"
 )
 
 // pinsFormat is the version that this release writes. It reads all earlier ones.
@@ -173,4 +175,24 @@ func pinsOf(nodes []*node) FieldPins {
 		}
 	}
 	return pins
+}
+
+// Fit reports whether a schema is of the provider whose types are pinned, going by their first word.
+func (p *Pins) Fit(s *schema.Provider) bool {
+	firstWord := func(name string) string {
+		word, _, _ := strings.Cut(strings.TrimPrefix(name, "data."), "_")
+		return word
+	}
+	pinned := map[string]bool{}
+	for source := range p.kinds {
+		pinned[firstWord(source)] = true
+	}
+	for _, types := range []map[string]*schema.Resource{s.Resources, s.DataSources} {
+		for name := range types {
+			if pinned[firstWord(name)] {
+				return true
+			}
+		}
+	}
+	return len(pinned) == 0
 }

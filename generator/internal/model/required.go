@@ -18,6 +18,10 @@ const (
 	maxPolicyRules = 20
 )
 
+// RequiredNote ends the description of a required field inside a block. The API server
+// cannot insist on one, since initProvider may give it, so this is how a diff knows.
+const RequiredNote = "A block needs this argument."
+
 func (n *node) isRequired() bool {
 	if n.Views&kinds.ForProvider == 0 {
 		return false

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -53,6 +54,10 @@ func (b *builder) object(prefix string, nodes []*node, view kinds.View) *Struct 
 		f := Field{GoName: goNames.claim(n.goName), JSON: n.JSON, Doc: n.doc, Type: b.typeOf(prefix, n, view)}
 		shape := n.Schema.Shape
 		f.MergesByMember = !n.Secret && (shape.Kind == schema.Set || shape.Kind == schema.Map) && shape.Elem.Kind.IsPrimitive()
+		if n.parent != nil && n.isRequired() {
+			// In every view, so that they can still share the type.
+			f.Doc = strings.TrimPrefix(f.Doc+"\n"+RequiredNote, "\n")
+		}
 		if view == kinds.AtProvider {
 			s.Fields = append(s.Fields, f)
 			continue

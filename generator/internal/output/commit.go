@@ -33,6 +33,12 @@ func (t Tool) Made(root, file string) bool {
 	return err == nil && t.made(file, start)
 }
 
+// Edited reports whether one of the tool's files was changed since it was written.
+func (t Tool) Edited(root, file string) bool {
+	text, err := fs.ReadFile(os.DirFS(root), file)
+	return err == nil && t.made(file, text) && !t.intact(file, asWritten(text))
+}
+
 func readStart(tree fs.FS, file string) ([]byte, error) {
 	f, err := tree.Open(file)
 	if err != nil {

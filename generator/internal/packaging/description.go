@@ -1,6 +1,7 @@
 package packaging
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,9 +12,12 @@ import (
 	"slices"
 	"strings"
 
+	constraints "github.com/Masterminds/semver/v3"
+	metav1 "github.com/crossplane/crossplane/apis/v2/pkg/meta/v1"
 	"github.com/google/go-containerregistry/pkg/name"
 	"golang.org/x/mod/semver"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
 	"github.com/planewright/planewright/generator/internal/layout"
@@ -65,7 +69,11 @@ func (b *builder) packages() ([]*xpkg, error) {
 	whole := &xpkg{name: meta.GetName(), tag: tag, main: layout.Provider}
 	for _, entry := range entries {
 		if extension := filepath.Ext(entry.Name()); extension == ".yaml" || extension == ".yml" {
-			whole.crds = append(whole.crds, filepath.Join(b.Repo, layout.CRDs, entry.Name()))
+			file := filepath.Join(b.Repo, layout.CRDs, entry.Name())
+			if text, err := os.ReadFile(file); err != nil || !bytes.Contains(text, []byte("CustomResourceDefinition")) {
+				return nil, cmp.Or(err, fmt.Errorf("%s is no CustomResourceDefinition, and Crossplane would refuse it; move it out of that folder", file))
+			}
+			whole.crds = append(whole.crds, file)
 		}
 	}
 	packages := []*xpkg{whole}
@@ -89,8 +97,15 @@ func readMeta(file string) (*unstructured.Unstructured, error) {
 	if err := yaml.UnmarshalStrict(text, &meta.Object); err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	if kind := meta.GroupVersionKind(); kind.Group != "meta.pkg.crossplane.io" || kind.Kind != "Provider" || meta.GetName() == "" {
-		return nil, fmt.Errorf("%s must be a Provider of meta.pkg.crossplane.io, with a name", file)
+	if meta.GroupVersionKind() != metav1.ProviderGroupVersionKind || meta.GetName() == "" {
+		return nil, fmt.Errorf("%s must be a Provider of meta.pkg.crossplane.io/v1, with a name", file)
+	}
+	var typed metav1.Provider
+	if err = runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(meta.Object, &typed, true); err == nil && typed.Spec.Crossplane != nil {
+		_, err = constraints.NewConstraint(typed.Spec.Crossplane.Version)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	capabilities, _, err := unstructured.NestedStringSlice(meta.Object, "spec", "capabilities")
 	if err == nil && !slices.Contains(capabilities, safeStart) {
@@ -104,8 +119,8 @@ func readMeta(file string) (*unstructured.Unstructured, error) {
 
 // family splits a provider by API group. What is in no group goes to the first package, on which the others depend.
 func (b *builder) family(whole *xpkg, meta *unstructured.Unstructured) ([]*xpkg, error) {
-	if !semver.IsValid(whole.tag.TagStr()) {
-		return nil, errors.New("the members of a family name each other, so --tag must give a registry and a version, as in registry.example.org/org/" + whole.name + ":v1.2.0")
+	if _, err := name.NewTag(b.Tag, name.StrictValidation); err != nil || !semver.IsValid(whole.tag.TagStr()) || path.Base(whole.tag.RepositoryStr()) != whole.name {
+		return nil, errors.New("the members of a family name each other, so --tag must give a registry and a version around the name, as in registry.example.org/org/" + whole.name + ":v1.2.0")
 	}
 	member := func(packageName, dir string) *xpkg {
 		repository := whole.tag.Registry.Repo(path.Join(path.Dir(whole.tag.RepositoryStr()), packageName))

@@ -10,9 +10,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/hack/testbed/harness"
@@ -96,15 +100,29 @@ func TestOpenStackLinkedIn(t *testing.T) {
 	term.run(`go build -C "$PLANEWRIGHT" -o "$PWD/planewright" ./cmd/generator`)
 	term.run(blocks(t, "Linking the provider in", "sh")[0], "kinds in")
 	term.run(`make generate DOCS="$(go list -m -f '{{.Dir}}' github.com/terraform-provider-openstack/terraform-provider-openstack/v3)/docs"`)
-	term.run("make check", "is up to date")
+	term.run("make upgrade MODULE=github.com/terraform-provider-openstack/terraform-provider-openstack/v3@v3.4.0 && make check", "0 changes", "is up to date")
 	term.run("cat examples/namespaced/networking/v1alpha1/subnetv2.yaml", "networkIdRef:", "cidr: 192.168.199.0/24")
 	testbed.Must(t, crdtest.AdmitExamples(term.dir))
 
 	stub := &keystone{roles: map[string]map[string]any{}}
 	server := httptest.NewServer(stub)
 	defer server.Close()
+	// With no plugin to bring, the package is for both architectures and needs no base.
+	host := startRegistry(t)
+	term.run("make package PUSH=" + host + "/provider-openstack:v1.0.0")
+	for arch, machine := range map[string]string{"amd64": "GOARCH=amd64", "arm64": "GOARCH=arm64"} {
+		image := pull(t, host+"/provider-openstack:v1.0.0", arch)
+		requireBaseLayer(t, image)
+		term.run("go version -m "+filepath.Join(unpack(t, image), "usr/local/bin/provider"), machine)
+	}
+
 	cluster := harness.NewCluster(t)
-	term.makeRun(t, cluster, "", "rolev3s.identity.openstack.m.planewright.io")
+	image := pull(t, host+"/provider-openstack:v1.0.0", runtime.GOARCH)
+	crds := slices.DeleteFunc(parse(t, image).crds, func(crd *extv1.CustomResourceDefinition) bool {
+		return crd.Spec.Names.Kind != "RoleV3" && !strings.Contains(crd.Spec.Names.Kind, "ProviderConfig")
+	})
+	testbed.Must(t, cluster.Install(crds...))
+	runAsPod(t, cluster, image, crds)
 	const role = "rolev3.identity.openstack.m.planewright.io/auditor"
 	applyAndWait(t, cluster, `
 {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {auth_url: "`+server.URL+`/v3", region: one, user_id: me, password: stub-password}}
@@ -119,15 +137,5 @@ spec: {credentials: {source: Secret, secretRef: {namespace: default, name: login
 	cluster.Kubectl(t, "delete", "--timeout=2m", role)
 	if left := stub.names(); created != "auditor;" || left != "" {
 		t.Errorf("the roles were %q, and %q are left", created, left)
-	}
-
-	// With no plugin to bring, the package is for both architectures and needs no base.
-	host := startRegistry(t)
-	term.run("make package PUSH=" + host + "/provider-openstack:v1.0.0")
-	for arch, machine := range map[string]string{"amd64": "GOARCH=amd64", "arm64": "GOARCH=arm64"} {
-		image := pull(t, host+"/provider-openstack:v1.0.0", arch)
-		requireBaseLayer(t, image)
-		parse(t, image)
-		term.run("go version -m "+filepath.Join(unpack(t, image), "usr/local/bin/provider"), machine)
 	}
 }

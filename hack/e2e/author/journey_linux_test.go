@@ -5,6 +5,7 @@ import (
 	"io"
 	"log"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -87,6 +88,7 @@ func TestFromABinaryToAPackage(t *testing.T) {
 		reconciles(t, strings.ReplaceAll(manifest, "web", "local"), "local")
 	})
 
+	term.fail(`make package ARGS="--ca-certificates go.mod"`, "must hold certificates in PEM form")
 	term.run(`make package PUSH="$REGISTRY/org/provider-tls:v1.0.0"`, "Pushed "+host+"/org/provider-tls:v1.0.0@sha256:")
 	pushed := pull(t, host+"/org/provider-tls:v1.0.0", runtime.GOARCH)
 	requireBaseLayer(t, pushed)
@@ -100,12 +102,16 @@ func TestFromABinaryToAPackage(t *testing.T) {
 	family(term, host)
 	term.fail(`make upgrade PLUGIN="$EARLIER"`, "field removed: v1alpha1 status.atProvider.publicKeyFingerprintSha256 (breaking)", "breaking.")
 	term.run("make check", "is up to date")
+	term.run(`cp config/schema.json ../same.json && make upgrade PLUGIN= SCHEMA=../same.json`, "0 changes, 0 breaking.")
 }
 
 func family(term *terminal, host string) {
 	term.run("echo 'family: true' >> config/provider.yaml")
 	term.fail("make package", "missing: cmd/family/provider_config/zz_main.go")
-	term.run(`make generate && make package PUSH="$REGISTRY/org/provider-tls:v1.1.0" ARGS="--member provider-family-tls --member provider-tls-self"`)
+	own := filepath.Join(term.TempDir(), "ca.pem")
+	testbed.Must(term.T, os.WriteFile(own, harness.SharedCluster(term.T).Config.CAData, 0o644))
+	term.run(`make generate && make package PUSH="$REGISTRY/org/provider-tls:v1.1.0" ARGS="--member provider-family-tls --member provider-tls-self --ca-certificates ` + own + `"`)
+	term.run("cmp " + own + " " + unpack(term.T, pull(term.T, host+"/org/provider-tls-self:v1.1.0", runtime.GOARCH)) + "/etc/ssl/certs/provider-ca-certificates.pem")
 	configs := parse(term.T, pull(term.T, host+"/org/provider-family-tls:v1.1.0", runtime.GOARCH))
 	member := parse(term.T, pull(term.T, host+"/org/provider-tls-self:v1.1.0", runtime.GOARCH))
 	for _, p := range []parsed{configs, member} {

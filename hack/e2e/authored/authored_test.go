@@ -148,6 +148,15 @@ func TestAHookThatPanicsFailsItsResourceOnly(t *testing.T) {
 	s.Apply("{kind: Volume, metadata: {name: b}, spec: {forProvider: {name: calm}}}").WaitReady()
 }
 
+func TestANameHookThatPanicsLosesNoCreate(t *testing.T) {
+	s := start(t)
+	server := s.Apply("{kind: Server, metadata: {name: web}, spec: {forProvider: {name: nameless}}}")
+	server.WaitReady()
+	server.WaitEvent("HookFailed", "no name")
+	equal(t, "the external name", server.ExternalName(), s.Cloud.Objects(serverType)[0].ID)
+	equal(t, "the count of creates", s.Cloud.Count(cloud.Create, ""), 1)
+}
+
 func TestMembersOfAFamilyReferToEachOther(t *testing.T) {
 	s := start(t)
 	all := s.ApplyAll(`

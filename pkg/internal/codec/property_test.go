@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	st "github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/pkg/internal/merge"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -20,6 +21,8 @@ import (
 type author struct {
 	secrets
 	namespace string
+	// shuffle, if set, orders the members of each set.
+	shuffle func([]any) []any
 }
 
 // write spells a value as a user would, and puts its secrets into Secrets.
@@ -49,6 +52,9 @@ func (s author) write(t st.Fataler, shape *schema.Shape, fields kinds.Fields, v 
 		items := []any{}
 		for _, item := range v.AsValueSlice() {
 			items = append(items, s.write(t, shape.Elem, fields, item))
+		}
+		if shape.Kind == schema.Set && s.shuffle != nil {
+			return s.shuffle(items)
 		}
 		return items
 	default:
@@ -99,6 +105,31 @@ func TestAnyManifestDecodesWithoutLoss(t *testing.T) {
 				t.Fatal(err, d.Unavailable)
 			}
 			same(t, got, want)
+		}
+	})
+}
+
+func TestShufflingAManifestsSetsChangesNothing(t *testing.T) {
+	st.Check(t, func(t *rapid.T) {
+		body := st.Body().Draw(t, "body")
+		fields, enforced, seeds := st.Spell(body), st.Partial(body).Draw(t, "forProvider"), st.Partial(body).Draw(t, "initProvider")
+		merged := func(shuffle func([]any) []any) merge.Result {
+			stored := author{secrets: secrets{}, shuffle: shuffle}
+			decode := func(v cty.Value) cty.Value {
+				manifest := parseObject(t, []byte(asJSON(t, stored.write(t, body, fields, v))))
+				d := stored.decoder()
+				decoded, err := d.Decode(body, fields, "", manifest)
+				if err != nil {
+					t.Fatal(err)
+				}
+				return decoded
+			}
+			return merge.Merge(body, decode(enforced), decode(seeds))
+		}
+		want, got := merged(nil), merged(func(items []any) []any { return append([]any{}, rapid.Permutation(items).Draw(t, "order")...) })
+		same(t, got.Config, want.Config)
+		if fmt.Sprintf("%#v", got.Seeded) != fmt.Sprintf("%#v", want.Seeded) {
+			t.Fatalf("seeded %#v, want %#v", got.Seeded, want.Seeded)
 		}
 	})
 }

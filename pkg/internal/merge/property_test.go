@@ -129,25 +129,9 @@ func TestWhatForProviderDoesNotSetIsASeed(t *testing.T) {
 	})
 }
 
-func TestShufflingASetChangesNothing(t *testing.T) {
+// A set has an order only in a manifest, so the codec's tests shuffle it.
+func TestNoPathLeadsIntoASet(t *testing.T) {
 	checkManifests(t, func(t *rapid.T, m manifest) {
-		shuffled := func(v cty.Value) cty.Value {
-			v, err := cty.Transform(v, func(_ cty.Path, v cty.Value) (cty.Value, error) {
-				if v.IsNull() || !v.Type().IsSetType() || v.LengthInt() < 2 {
-					return v, nil
-				}
-				return cty.SetVal(rapid.Permutation(v.AsValueSlice()).Draw(t, "order")), nil
-			})
-			if err != nil {
-				t.Fatal(err)
-			}
-			return v
-		}
-		again := Merge(m.body, shuffled(m.enforced), shuffled(m.seed))
-		same(t, "configuration", again.Config, m.Config)
-		if spell(again.Seeded) != spell(m.Seeded) || spell(again.Hidden) != spell(m.Hidden) {
-			t.Fatalf("got %+v, want %+v", again, m.Result)
-		}
 		for _, path := range slices.Concat(m.Seeded, m.Hidden) {
 			for i := range path {
 				if values.At(m.Config, path[:i]).Type().IsSetType() {

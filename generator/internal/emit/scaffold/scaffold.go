@@ -65,3 +65,8 @@ func Config(c *config.Provider) ([]byte, error) {
 	const comment = "# Every key is described in Planewright's docs/configuration.md.\n# Run `make generate` after a change.\n"
 	return append([]byte(comment), text...), nil
 }
+
+// IsOptional reports whether a repo builds and is packaged without one of its files that are not Go.
+func IsOptional(file string) bool {
+	return file != ModuleFile && file != "Makefile" && file != layout.PackageMeta
+}

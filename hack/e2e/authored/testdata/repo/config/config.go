@@ -25,7 +25,12 @@ func Provider() (*config.Provider, error) {
 				return nil
 			}},
 			"sandbox_server": {
-				ExternalName: func(state config.Values) (string, error) { return "servers/" + state.String("id"), nil },
+				ExternalName: func(state config.Values) (string, error) {
+					if state.String("name") == "nameless" {
+						panic("no name")
+					}
+					return "servers/" + state.String("id"), nil
+				},
 				ImportID: func(_ context.Context, r config.Request) (string, error) {
 					if id, ok := strings.CutPrefix(r.ExternalName, "servers/"); ok {
 						return id, nil
