@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	upjet "github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/gobuffalo/flect"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/planewright/planewright/config"
@@ -31,6 +32,10 @@ func TestManifestsAreUpjets(t *testing.T) {
 			ours, theirs := readCRDs(t, generated.CRDDir(repo.Dir)), runUpjet(t, name, file, repo.Kinds)
 			c := comparison{T: t, differences: map[string]int{}}
 			for _, k := range repo.Kinds {
+				if sharesPlural(k, repo.Kinds) {
+					c.differences["upjet loses one of two kinds with the same plural"]++
+					continue
+				}
 				def := repo.Definition(t, k)
 				for _, namespaced := range []bool{false, true} {
 					group := k.Group
@@ -55,6 +60,11 @@ func TestManifestsAreUpjets(t *testing.T) {
 			t.Logf("%d fields of %d kinds; intended differences: %v", c.fields, len(repo.Kinds), c.differences)
 		})
 	}
+}
+
+func sharesPlural(k generator.Kind, all []generator.Kind) bool {
+	plural := func(k generator.Kind) string { return flect.Pluralize(strings.ToLower(k.Kind)) + "." + k.Group }
+	return slices.ContainsFunc(all, func(other generator.Kind) bool { return other.Kind != k.Kind && plural(other) == plural(k) })
 }
 
 // runUpjet keeps upjet's defaults, but for the two that would hide fields from the comparison.
@@ -149,6 +159,12 @@ func (c *comparison) value(path string, fields kinds.Fields, ours, theirs props)
 			their = *their.Items.Schema
 			c.differences["a block of at most one item is an object"]++
 		}
+		if f.Secret && their.AdditionalProperties != nil && strings.Contains(path, " initProvider") {
+			// upjet gives this field the type of the secret map itself.
+			c.differences["a secret map in initProvider names a Secret"]++
+			delete(unmatched, name)
+			continue
+		}
 		c.fields++
 		c.value(path+"."+name, f.Fields, our, their)
 		delete(unmatched, name)
@@ -156,6 +172,10 @@ func (c *comparison) value(path string, fields kinds.Fields, ours, theirs props)
 	for name := range unmatched {
 		if slices.ContainsFunc(fields, func(f *kinds.Field) bool { return f.Schema.WriteOnly && f.JSON == name+"SecretRef" }) {
 			c.differences["a write-only argument is not in status"]++
+			continue
+		}
+		if strings.Contains(path, " atProvider") && strings.HasSuffix(name, "SecretRef") {
+			c.differences["no reference to a Secret is in status"]++
 			continue
 		}
 		c.Errorf("%s.%s: only upjet has it", path, name)
