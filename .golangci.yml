@@ -43,7 +43,7 @@ linters:
             - {pkg: sigs.k8s.io/controller-tools, desc: a provider links nothing of the generator}
             - {pkg: github.com/crossplane/upjet, desc: a provider links nothing of upjet}
         product:
-          files: ["!${config-path}/hack/**", "!${config-path}/internal/schematest/**", "!$test"]
+          files: ["!${config-path}/hack/**", "!${config-path}/internal/schematest/**", "!${config-path}/generator/internal/modeltest/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/internal/schematest, desc: schematest is for tests only}
             - {pkg: github.com/planewright/planewright/hack, desc: hack is for tests only}
@@ -93,7 +93,18 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: (^cmd/|^hack/|_test\.go$)
+        path: (^cmd/|^hack/|^pkg/provider/provider\.go$|_test\.go$)
+      # These tests are about typing errors.
+      - linters: [misspell]
+        path: _test\.go$
+        text: nmae|netwrok|descripton
+      # A comment there would become the description of every field of these types.
+      - linters: [revive]
+        path: ^pkg/apitypes/values\.go$
+        text: comment on exported type
+      # Crossplane's cluster scope is served by its legacy types.
+      - linters: [staticcheck]
+        text: "SA1019: .*Legacy"
 
 formatters:
   enable: [gofmt, goimports]

@@ -25,7 +25,7 @@ func Load(path string) (*Provider, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the configuration: %w", err)
 	}
-	defer file.Close() //nolint:errcheck // It is only read.
+	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
 	if err != nil {
 		return nil, fmt.Errorf("reading the configuration: %w", err)

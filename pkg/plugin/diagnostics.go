@@ -32,7 +32,7 @@ func (d Diagnostic) String() string {
 }
 
 // Diagnostics is the error of a call that the provider answered.
-type Diagnostics []Diagnostic
+type Diagnostics []Diagnostic //nolint:errname // It also holds warnings.
 
 func (ds Diagnostics) Error() string {
 	texts := make([]string, len(ds))

@@ -84,7 +84,7 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 	p := &process{table: o.Table, handWritten: o.Controllers, Runtime: controller.Runtime{
 		Manager: mgr, Options: options, RootGroup: o.Table.RootGroup, Settings: settings,
 		Config: authored, Targets: reference.Targets{Client: mgr.GetClient()},
-		Events:  event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-" + o.Table.Name)), //nolint:staticcheck // Crossplane grants no rights on the newer events API.
+		Events:  event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-" + o.Table.Name)), // Crossplane grants no rights on the newer events API.
 		Configs: configs, Pool: instances,
 		Records:        &state.Store{Client: mgr.GetClient(), Versions: mgr.GetCache(), Namespace: f.RecordNamespace},
 		Operations:     background.NewRunner(f.MaxOperations, f.ShutdownTimeout, instances.Stop),

@@ -50,7 +50,7 @@ type Controller struct {
 
 // ProviderConfigs are hand-written ProviderConfig kinds. They must be in the
 // provider's root groups, under the names that Crossplane knows.
-type ProviderConfigs struct {
+type ProviderConfigs struct { //nolint:revive // ProviderConfig is the name of the kind.
 	AddToScheme []func(*runtime.Scheme) error
 	// Arguments returns the Terraform provider's arguments, under their Terraform
 	// names, and when they expire. With the zero time it is called again every few

@@ -123,7 +123,7 @@ func (b *builder) family(whole *xpkg, meta *unstructured.Unstructured) ([]*xpkg,
 		return nil, errors.New("the members of a family name each other, so --tag must give a registry and a version around the name, as in registry.example.org/org/" + whole.name + ":v1.2.0")
 	}
 	member := func(packageName, dir string) *xpkg {
-		repository := whole.tag.Registry.Repo(path.Join(path.Dir(whole.tag.RepositoryStr()), packageName))
+		repository := whole.tag.Repo(path.Join(path.Dir(whole.tag.RepositoryStr()), packageName))
 		return &xpkg{name: packageName, tag: repository.Tag(whole.tag.TagStr()), main: path.Join(layout.Family, dir)}
 	}
 	provider := b.Provider

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -49,7 +50,7 @@ func newTerminal(t *testing.T, env ...string) *terminal {
 
 func (term *terminal) command(script string) *exec.Cmd {
 	cmd := exec.Command("sh", "-ec", script)
-	cmd.Dir, cmd.Env = term.dir, append(term.env, "PWD="+term.dir)
+	cmd.Dir, cmd.Env = term.dir, slices.Concat(term.env, []string{"PWD=" + term.dir})
 	return cmd
 }
 

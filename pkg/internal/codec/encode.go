@@ -31,7 +31,7 @@ type Encoder struct {
 func (e Encoder) Encode(fields kinds.Fields, object cty.Value) map[string]any {
 	out := map[string]any{}
 	for _, f := range fields {
-		if f.Views&e.View == 0 && !(e.describe && f.Secret) {
+		if f.Views&e.View == 0 && (!e.describe || !f.Secret) {
 			continue
 		}
 		if encoded := e.field(f, values.Attr(object, f.Schema.Name)); encoded != nil {

@@ -53,7 +53,7 @@ func (p *pass) deleteOperation(current lifecycle.State) *operation {
 			*l.record = state.Record{UID: old.UID, ExternalName: old.ExternalName, PreviousName: old.PreviousName, Attempt: newToken(), Claim: old.Claim, PossibleLeaks: old.PossibleLeaks}
 			l.state = absent
 		}
-		return nil
+		return nil //nolint:nilerr // The operation reports the delete's own error.
 	}
 	return op
 }

@@ -89,7 +89,7 @@ func (p *pass) Observe(ctx context.Context, _ resource.Managed) (managed.Externa
 	}
 	p.note(err)
 	if p.deleting() {
-		return managed.ExternalObservation{ResourceExists: err != nil || p.next != nil}, nil
+		return managed.ExternalObservation{ResourceExists: err != nil || p.next != nil}, nil //nolint:nilerr // It is noted, and shown in a condition.
 	}
 	details, err := p.connectionDetails(ctx)
 	return managed.ExternalObservation{

@@ -116,7 +116,7 @@ func (p *pass) trackUsage(ctx context.Context) error {
 	if !meta.FinalizerExists(p.visit.Stored, managed.FinalizerName) {
 		return nil
 	}
-	if err := p.usage.Track(ctx, p.mg); err != nil && !(p.deleting() && kerrors.IsForbidden(err)) {
+	if err := p.usage.Track(ctx, p.mg); err != nil && (!p.deleting() || !kerrors.IsForbidden(err)) {
 		return fmt.Errorf("tracking the use of the ProviderConfig: %w", err)
 	}
 	return nil

@@ -97,7 +97,7 @@ func (p *pass) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 	// Another key means that the lookup or the arguments changed, and the proof is of something else.
 	search, err := p.finder.Search(ctx, arguments, record.Attempt)
 	if search == nil || search.Key != record.Intent.ProvenAbsent {
-		return nil, nil //nolint:nilerr // A search that can no longer be made is none.
+		return nil, nil // A search that can no longer be made is none.
 	}
 	return search, err
 }

@@ -132,13 +132,14 @@ func checkPlannedField(f *schema.Field, parent cty.Path, prior, config, planned 
 // checkApplied returns the first place where a result is not what was planned.
 // applied must be wholly known.
 func checkApplied(path cty.Path, planned, applied cty.Value) plugin.Diagnostics {
-	if !planned.IsKnown() {
+	switch {
+	case !planned.IsKnown():
 		if fits := planned.Range().Includes(applied); !fits.IsKnown() || fits.True() {
 			return nil
 		}
-	} else if same(planned, applied) {
+	case same(planned, applied):
 		return nil
-	} else if comparableParts(planned, applied) {
+	case comparableParts(planned, applied):
 		return checkAppliedParts(path, planned, applied)
 	}
 	return providerFault("an apply", path, "the value is not the one that it planned")

@@ -30,7 +30,7 @@ func (o *odd) PlanResourceChange(_ context.Context, r *tfprotov6.PlanResourceCha
 }
 
 func (o *odd) ApplyResourceChange(context.Context, *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
-	return &tfprotov6.ApplyResourceChangeResponse{NewState: o.reply, UnsafeToUseLegacyTypeSystem: o.legacy}, nil //nolint:staticcheck // SDKv2 sets it.
+	return &tfprotov6.ApplyResourceChangeResponse{NewState: o.reply, UnsafeToUseLegacyTypeSystem: o.legacy}, nil
 }
 
 func (o *odd) ReadResource(_ context.Context, r *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {

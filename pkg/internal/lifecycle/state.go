@@ -81,8 +81,9 @@ func (r Resource) Load(ctx context.Context, stored *Stored) (State, error) {
 	if stored.SchemaVersion > r.Schema.Version {
 		return State{}, fmt.Errorf("%w: its schema version is %d, and this one knows %d", ErrNewerSchema, stored.SchemaVersion, r.Schema.Version)
 	}
-	raw, err := []byte(stored.Value), error(nil)
+	raw := []byte(stored.Value)
 	if stored.SchemaVersion == r.Schema.Version {
+		var err error
 		if raw, err = withoutRemovedFields(r.Schema.Body, raw); err != nil {
 			return State{}, fmt.Errorf("reading the stored state: %w", err)
 		}

@@ -2,6 +2,7 @@ package gocode
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 
 	"github.com/dave/jennifer/jen"
@@ -129,7 +130,7 @@ func (m methodSet) conditions() {
 
 // accessors writes the getter and setter of a field, which is in the object itself or in one of its parts.
 func (m methodSet) accessors(name string, fieldType jen.Code, part ...string) {
-	path := append(part[:len(part):len(part)], name)
+	path := slices.Concat(part, []string{name})
 	m.method(m.kind, "Get"+name, nil, fieldType, jen.Return(member(path...)))
 	m.method(m.kind, "Set"+name, jen.Id("v").Add(fieldType), nil, member(path...).Op("=").Id("v"))
 }
