@@ -102,9 +102,9 @@ linters:
       - linters: [revive]
         path: ^pkg/apitypes/values\.go$
         text: comment on exported type
-      # Crossplane's cluster scope is served by its legacy types.
+      # Crossplane's cluster scope and SDKv2 need what is called legacy, and Crossplane grants only the older events.
       - linters: [staticcheck]
-        text: "SA1019: .*Legacy"
+        text: "SA1019: .*(Legacy|GetEventRecorderFor)"
 
 formatters:
   enable: [gofmt, goimports]

@@ -88,7 +88,7 @@ func (c *client) Plan(ctx context.Context, t Type, change Change) (Result, error
 		return Result{}, err
 	}
 	result, err := reply{response.PlannedState, response.PlannedPrivate, response.PlannedIdentity}.decodeUnlessSame(t, request.PriorState, change.Prior)
-	result.Legacy = response.UnsafeToUseLegacyTypeSystem //nolint:staticcheck // Deprecated to keep providers from setting it.
+	result.Legacy = response.UnsafeToUseLegacyTypeSystem
 	for _, path := range response.RequiresReplace {
 		result.RequiresReplace = append(result.RequiresReplace, pathOf(path))
 	}
@@ -111,7 +111,7 @@ func (c *client) Apply(ctx context.Context, t Type, change Change) (Result, erro
 	}
 	failure := report(t.Warn, response.Diagnostics)
 	result, err := reply{response.NewState, response.Private, response.NewIdentity}.decode(t)
-	result.Legacy = response.UnsafeToUseLegacyTypeSystem //nolint:staticcheck // Deprecated to keep providers from setting it.
+	result.Legacy = response.UnsafeToUseLegacyTypeSystem
 	if err != nil {
 		// Diagnostics would say that the reply is all there is, but a state was lost.
 		return result, err

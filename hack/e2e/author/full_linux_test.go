@@ -23,6 +23,8 @@ import (
 	"github.com/planewright/planewright/internal/crdtest"
 )
 
+const full = true
+
 var buildLinter = sync.OnceValue(func() error { return testbed.Build("testdata/lint", ".", testbed.Work("lint", "lint")) })
 
 func lint(t *testing.T, file string) {

@@ -88,6 +88,13 @@ func TestFromABinaryToAPackage(t *testing.T) {
 		reconciles(t, strings.ReplaceAll(manifest, "web", "local"), "local")
 	})
 
+	if full {
+		pushAndUpgrade(term, host, image)
+	}
+}
+
+func pushAndUpgrade(term *terminal, host string, image v1.Image) {
+	t := term.T
 	term.fail(`make package ARGS="--ca-certificates go.mod"`, "must hold certificates in PEM form")
 	term.run(`make package PUSH="$REGISTRY/org/provider-tls:v1.0.0"`, "Pushed "+host+"/org/provider-tls:v1.0.0@sha256:")
 	pushed := pull(t, host+"/org/provider-tls:v1.0.0", runtime.GOARCH)
