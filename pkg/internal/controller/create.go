@@ -238,7 +238,7 @@ func (op *operation) keepBeating() (stop func()) {
 			case <-time.After(op.heartbeat()):
 			}
 			op.ledger.record.Intent.Beat++
-			ctx, cancel := context.WithTimeout(context.Background(), op.heartbeat())
+			ctx, cancel := context.WithTimeout(context.Background(), maxHeartbeat)
 			_ = op.write(ctx) // The next beat, or the result, tries again.
 			cancel()
 		}

@@ -19,12 +19,14 @@ import (
 const (
 	// missedBeats is how many heartbeats a create must miss before its process counts as dead.
 	missedBeats = 3
+	// maxHeartbeat also bounds the write of a beat, since a slow one is still a sign of life.
+	maxHeartbeat = 10 * time.Second
 	// failuresBeforeYielding is how often a create may fail before it lets go of its name for a while.
 	failuresBeforeYielding = 4
 )
 
 func (rt *Runtime) heartbeat() time.Duration {
-	return min(10*time.Second, max(rt.SettlingPeriod/6, 100*time.Millisecond))
+	return min(maxHeartbeat, max(rt.SettlingPeriod/6, 100*time.Millisecond))
 }
 
 // recoverCreate climbs the ladder for a create that left no state. It returns the
