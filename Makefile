@@ -25,6 +25,8 @@ demo: ## Generate, build and run a provider, and show a resource become Ready.
 generate: ## Regenerate everything that is checked in.
 	go generate ./...
 
+# The linter's cache holds absolute paths, so one that another checkout filled defeats the exclusions by path.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.work/lint
 lint: tools ## Run go vet and golangci-lint.
 	go vet -tags full ./...
 	PATH="$(CURDIR)/.tools/conda/bin:$$PATH" golangci-lint run
