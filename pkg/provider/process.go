@@ -76,7 +76,7 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 		AllowNamespaced: f.NamespacedProviderConfigs, Reuse: min(f.Poll/2, credentialsReuse), Superseded: instances.Retire,
 	}
 	if o.ProviderConfigs != nil {
-		configs.HandWritten = o.ProviderConfigs.Arguments
+		configs.HandWritten = providerconfig.HandWritten{Variant: o.ProviderConfigs.Variant, Arguments: o.ProviderConfigs.Arguments}
 	}
 	if len(configs.Kinds.Present()) == 0 {
 		return nil, errors.New("there are no ProviderConfig kinds: with handWrittenProviderConfigs, pass them in Options.ProviderConfigs")

@@ -52,11 +52,15 @@ type Controller struct {
 // provider's root groups, under the names that Crossplane knows.
 type ProviderConfigs struct { //nolint:revive // ProviderConfig is the name of the kind.
 	AddToScheme []func(*runtime.Scheme) error
+	// Variant returns what Arguments needs to know of a resource, such as its region.
+	// Resources with the same config and variant share one login. It may be nil.
+	Variant func(resource.Managed) (string, error)
 	// Arguments returns the Terraform provider's arguments, under their Terraform
-	// names, and when they expire. With the zero time it is called again every few
-	// seconds while the resource is reconciled. For a namespaced config, reader
-	// reads that namespace only.
-	Arguments func(ctx context.Context, reader client.Reader, config resource.ProviderConfig, mg resource.Managed) (arguments map[string]any, expires time.Time, err error)
+	// names, and when they expire. It is called again shortly before that, and when
+	// the config or a Secret that it got from reader changes. With the zero time it is
+	// called every few seconds while in use. For a namespaced config, reader reads
+	// that namespace only.
+	Arguments func(ctx context.Context, reader client.Reader, config resource.ProviderConfig, variant string) (arguments map[string]any, expires time.Time, err error)
 }
 
 // Main runs the provider with the process's arguments until SIGTERM or SIGINT, and

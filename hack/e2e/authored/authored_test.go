@@ -61,7 +61,7 @@ func TestAHandWrittenConfigLogsInRotatesAndIsProtected(t *testing.T) {
 	s.PutSecret("login", map[string]string{"token": rotated})
 	s.WaitFor("a read with the new token", func() bool {
 		reads := s.Cloud.Calls(cloud.Match{Op: cloud.Read})
-		return len(reads) > 0 && reads[len(reads)-1].Token == rotated
+		return len(reads) > 0 && strings.HasPrefix(reads[len(reads)-1].Token, rotated)
 	})
 
 	s.Provider.Cluster.CollectGarbage(t)
@@ -73,6 +73,40 @@ func TestAHandWrittenConfigLogsInRotatesAndIsProtected(t *testing.T) {
 	server.Delete()
 	server.WaitGone()
 	config.WaitGone()
+	equal(t, "the count of creates", s.Cloud.Count(cloud.Create, ""), 1)
+}
+
+func TestMintedTokensAreSharedUntilTheyExpire(t *testing.T) {
+	s := start(t)
+	const manifest = "{kind: Server, metadata: {name: %s, annotations: {token-lifetime: %s}}, spec: {forProvider: {name: %[1]s}}}"
+	lasting := harness.Objects{s.Apply(fmt.Sprintf(manifest, "a", "1h")), s.Apply(fmt.Sprintf(manifest, "b", "1h"))}
+	lasting.WaitReady()
+	lasting.WaitPolls(2)
+	equal(t, "the count of logins", s.Cloud.Count(cloud.Login, ""), 1)
+
+	brief := s.Apply(fmt.Sprintf(manifest, "c", "2s"))
+	brief.WaitReady()
+	s.WaitFor("two renewals", func() bool { return s.Cloud.Count(cloud.Login, "") >= 4 })
+	// A renewed token is the same account, so an object that is gone is made again.
+	s.Cloud.Remove(serverType, brief.ExternalName())
+	s.WaitFor("a second create", func() bool { return len(s.Cloud.Named(serverType, "c")) == 1 })
+
+	other := s.Server.Account("other")
+	s.PutSecret("login", map[string]string{"token": "other:token"})
+	lasting[0].WaitCondition("Synced", "False", "may be in another account")
+	equal(t, "the count of writes to the other account", other.Writes(), 0)
+}
+
+func TestAHookThatFailsForAWhileDoesNotEndARecovery(t *testing.T) {
+	s := start(t)
+	creating := s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Times: 1, After: true, Hold: true, Error: "the wait failed"})
+	image := s.Apply("{kind: Image, metadata: {name: base}, spec: {forProvider: {}}}")
+	s.Await("the create", creating.Reached())
+	failing := s.Cloud.Inject(cloud.Match{Op: cloud.List}, cloud.Fault{Error: "try later"})
+	creating.Release()
+	image.WaitCondition("Synced", "False", "looking for the object of the last create", "try later")
+	failing.Release()
+	image.WaitReady()
 	equal(t, "the count of creates", s.Cloud.Count(cloud.Create, ""), 1)
 }
 

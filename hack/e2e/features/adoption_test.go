@@ -110,6 +110,15 @@ func TestNameAsAnArgument(t *testing.T) {
 	s.wantWrites(writes{Creates: 2})
 }
 
+func TestAChangedNameThatLeadsToACreateWarnsOfTheOldObject(t *testing.T) {
+	s := start(t)
+	image := s.ready(`{kind: Image, metadata: {name: first}, spec: {forProvider: {}}}`)
+	image.Annotate(externalName, "second")
+	image.WaitEvent("Warning", `Once "second" is created, "first" is no longer managed`)
+	image.WaitField("status.atProvider.id", "second")
+	s.wantWrites(writes{Creates: 2})
+}
+
 func TestNameTemplate(t *testing.T) {
 	s := start(t)
 	s.Cloud.Put("sandbox_queue", "north/old", cloud.Fields{"name": "old"})

@@ -168,3 +168,15 @@ func TestASecretThatTheManifestShowsHidesNothing(t *testing.T) {
 	equal(t, "the name in status", db.Field("status.atProvider.name"), "production-db")
 	equal(t, "the external name", db.ExternalName(), s.only(databaseType, "production-db").ID)
 }
+
+func TestAShortSecretInAnUnmarkedValueStaysOutOfStatus(t *testing.T) {
+	s := start(t)
+	s.PutSecret("db", map[string]string{"password": "q7z"})
+	db := s.ready(`{kind: Database, metadata: {name: db}, spec: {forProvider: {name: db, passwordSecretRef: {name: db, key: password}}}}`)
+	db.Annotate("planewright.io/leave-alone", "description")
+	db.WaitPolls(2)
+	s.Cloud.Change(databaseType, db.ExternalName(), cloud.Fields{"description": "db://root@host"})
+	db.WaitField("status.atProvider.description", "db://root@host")
+	s.Cloud.Change(databaseType, db.ExternalName(), cloud.Fields{"description": "db://root:q7z@host"})
+	db.WaitField("status.atProvider.description", "")
+}

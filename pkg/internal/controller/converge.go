@@ -32,11 +32,10 @@ type updateLoop struct {
 // converge compares an object that exists with the spec, and prepares what must follow.
 func (p *pass) converge(ctx context.Context) error {
 	m, record := p.memory, p.memory.record
+	if p.says(confirmAbsentAnnotation) {
+		p.clearLeaks()
+	}
 	if p.says(confirmAbsentAnnotation) || p.says(retryCreateAnnotation) {
-		if p.says(confirmAbsentAnnotation) {
-			record.PossibleLeaks = state.Leaks{}
-			p.condition(noLeaks())
-		}
 		// An answer that nobody asked for must not wait for a later question.
 		meta.RemoveAnnotations(p.mg, confirmAbsentAnnotation, retryCreateAnnotation)
 	}
@@ -109,7 +108,7 @@ func (p *pass) prepareChange(ctx context.Context, plan *lifecycle.Plan, switches
 		return err
 	}
 	if replace {
-		if err := p.checkCreatable(ctx); err != nil {
+		if _, err := p.planCreate(ctx, newToken()); err != nil {
 			p.showPlan(plan, reasonReplacementRefused)
 			return fmt.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
 		}
@@ -123,18 +122,6 @@ func (p *pass) prepareChange(ctx context.Context, plan *lifecycle.Plan, switches
 		return err
 	}
 	return p.schedule(op)
-}
-
-// checkCreatable asks for what a create needs and an update does not: the seeds, and targets that are Ready.
-func (p *pass) checkCreatable(ctx context.Context) error {
-	if p.inputs.refers {
-		p.readInputs(ctx, true)
-	}
-	if err := p.inputs.usable(p.inputs.Config); err != nil {
-		return err
-	}
-	_, err := p.planCreate(ctx, newToken())
-	return err
 }
 
 // holdsTakeover reports whether the first plan for another provider's object still waits for a person.

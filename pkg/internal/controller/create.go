@@ -54,11 +54,8 @@ func (p *pass) prepareCreate(ctx context.Context) error {
 	}
 	p.reason = reasonCannotCreate
 	p.condition(xpv2.Creating())
-	if p.inputs.refers {
-		p.readInputs(ctx, true)
-	}
 	switches, err := p.readSwitches()
-	if err := errors.Join(err, p.inputs.usable(p.inputs.Config)); err != nil {
+	if err != nil {
 		return err
 	}
 	// A retry keeps the token, so that one search covers all the attempts.
@@ -92,7 +89,14 @@ func (p *pass) prepareCreate(ctx context.Context) error {
 	return nil
 }
 
+// planCreate asks for what a create needs and an update does not: the seeds, and targets that are Ready.
 func (p *pass) planCreate(ctx context.Context, token string) (*lifecycle.Plan, error) {
+	if p.inputs.refers {
+		p.readInputs(ctx, true)
+	}
+	if err := p.inputs.usable(p.inputs.Config); err != nil {
+		return nil, err
+	}
 	config := p.finder.Tagged(lifecycle.Complete(p.def.Schema.Body, p.inputs.Config), token)
 	if err := p.validate(ctx, config); err != nil {
 		return nil, err

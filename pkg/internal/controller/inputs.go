@@ -85,10 +85,11 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	}
 	p.inputs.Config = p.withTimeouts(p.withName(p.inputs.Config))
 	p.voice.hide(p.inputs.secrets)
-	p.finder.Public = append(codec.Leaves(p.withoutSecrets(p.inputs.Config)), meta.GetExternalName(p.mg))
+	shown, name := p.inputs.Config, meta.GetExternalName(p.mg)
+	p.finder.Public = func() []string { return append(codec.Leaves(p.withoutSecrets(shown)), name) }
 	if p.hooks.Arguments != nil && p.inputs.invalid == nil {
 		p.inputs.Config, p.inputs.invalid = hook.Edit("Arguments", body, p.inputs.Config, func(arguments config.Values) error {
-			return p.hooks.Arguments(config.Request{ExternalName: meta.GetExternalName(p.mg), Arguments: arguments, Provider: hook.Values(p.finder.Settings)})
+			return p.hooks.Arguments(p.finder.Request(name, arguments))
 		})
 	}
 

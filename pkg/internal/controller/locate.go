@@ -57,8 +57,7 @@ func (p *pass) confirmNoLeaks(ctx context.Context) error {
 	if !confirmed || err != nil || p.memory.record.PossibleLeaks.Count == 0 {
 		return err
 	}
-	p.memory.record.PossibleLeaks = state.Leaks{}
-	p.condition(noLeaks())
+	p.clearLeaks()
 	return p.persist(ctx)
 }
 

@@ -153,7 +153,7 @@ func (p *pass) connect(ctx context.Context) error {
 	if err := p.trackUsage(ctx); err != nil {
 		return err
 	}
-	settings, err := p.Configs.Resolve(ctx, p.mg, p.memory.settings)
+	settings, err := p.Configs.Resolve(ctx, p.mg)
 	if err != nil {
 		return err
 	}
@@ -167,7 +167,7 @@ func (p *pass) connect(ctx context.Context) error {
 		p.voice.warnOnce(reasonProviderWarning, "configuring the Terraform provider: "+voice{}.spell(warning))
 	}
 	p.resource = lifecycle.Resource{Provider: p.lease.Provider(), Type: p.def.TerraformType, Schema: p.def.Schema, Meta: p.Settings.Meta, Warn: p.voice.diagnostic}
-	p.finder = finder.Finder{Kind: p.def, Hooks: p.hooks, Resource: p.resource, Provider: p.Settings, Settings: settings.Value, Warn: p.voice.hookFailed}
+	p.finder = finder.Finder{Kind: p.def, Hooks: p.hooks, Resource: p.resource, Provider: p.Settings, Settings: settings.Value, Public: func() []string { return nil }, Warn: p.voice.hookFailed}
 	p.reason = reasonCannotObserve
 	return nil
 }

@@ -49,7 +49,7 @@ func (p *pass) recoverCreate(ctx context.Context) (lifecycle.State, error) {
 	}
 	search, err := p.searchOfIntent(ctx)
 	if err != nil {
-		return absent, err
+		return absent, p.lookFailed(ctx, err)
 	}
 	if search != nil {
 		return p.lookForCreated(ctx, search)
@@ -94,14 +94,23 @@ func (p *pass) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 		arguments, err = decodeLeniently(p.def.Schema.Body, record.Intent.Arguments)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("preparing to look for the object of the last create: %w", err)
+		return nil, err
 	}
 	// Another key means that the lookup or the arguments changed, and the proof is of something else.
 	search, err := p.finder.Search(ctx, arguments, record.Attempt)
-	if search == nil || search.Key != record.Intent.ProvenAbsent {
-		return nil, nil // A search that can no longer be made is none.
+	if err != nil || search == nil || search.Key != record.Intent.ProvenAbsent {
+		return nil, err
 	}
-	return search, err
+	return search, nil
+}
+
+// lookFailed keeps the intent: the search gave a clean answer before the create, so it may again.
+func (p *pass) lookFailed(ctx context.Context, cause error) error {
+	if answered, err := p.dropIntentIfAnswered(ctx); answered {
+		return err
+	}
+	return fmt.Errorf("looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s if there is none",
+		cause, meta.AnnotationKeyExternalName, retryCreateAnnotation)
 }
 
 func (p *pass) lookForCreated(ctx context.Context, search *finder.Search) (lifecycle.State, error) {
@@ -111,12 +120,7 @@ func (p *pass) lookForCreated(ctx context.Context, search *finder.Search) (lifec
 	sameAccount := intent.Under == m.settings.Identity
 	switch {
 	case err != nil:
-		// This search gave a clean answer before the create, so it may again.
-		if answered, err := p.dropIntentIfAnswered(ctx); answered {
-			return absent, err
-		}
-		return absent, fmt.Errorf("looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s if there is none",
-			err, meta.AnnotationKeyExternalName, retryCreateAnnotation)
+		return absent, p.lookFailed(ctx, err)
 	case found.Exists() && search.ByOwner:
 		return found, p.recovered(found)
 	case !sameAccount:
@@ -196,22 +200,19 @@ func (p *pass) decideBlind(ctx context.Context, why string) error {
 	if err != nil {
 		return err
 	}
-	answered, err := p.takeAnswer(ctx, retryCreateAnnotation)
-	switch {
-	case err != nil:
+	if answered, err := p.dropIntentIfAnswered(ctx); answered {
 		return err
-	case answered:
-	case record.Intent.Refused && switches.onCreateError != config.Hold:
-		record.PossibleLeaks.Add(record.Intent.Started)
-	default:
-		then := "create it again"
-		if p.deleting() {
-			then = "let the deletion finish"
-		}
-		return p.hold("%s, and %s. If it exists, set the annotation %s to its name. If not, set the annotation %s to %s",
-			describeIntent(record.Intent), why, meta.AnnotationKeyExternalName, retryCreateAnnotation, then)
 	}
-	return p.dropIntent(ctx)
+	if record.Intent.Refused && switches.onCreateError != config.Hold {
+		record.PossibleLeaks.Add(record.Intent.Started)
+		return p.dropIntent(ctx)
+	}
+	then := "create it again"
+	if p.deleting() {
+		then = "let the deletion finish"
+	}
+	return p.hold("%s, and %s. If it exists, set the annotation %s to its name. If not, set the annotation %s to %s",
+		describeIntent(record.Intent), why, meta.AnnotationKeyExternalName, retryCreateAnnotation, then)
 }
 
 func (p *pass) dropIntent(ctx context.Context) error {

@@ -94,7 +94,7 @@ func (p *pass) showState() error {
 
 func (p *pass) showValue(v cty.Value) error {
 	p.noteConnectionDetails(v)
-	encoder := codec.Encoder{View: kinds.AtProvider, Secrets: append(codec.SecretsIn(p.def.Fields, v), p.inputs.secrets...).Except(p.finder.Public)}
+	encoder := codec.Encoder{View: kinds.AtProvider, Secrets: append(codec.SecretsIn(p.def.Fields, v), p.inputs.secrets...).Except(p.finder.Public())}
 	return kube.AtProvider.Set(p.mg, encoder.Encode(p.def.Fields, v))
 }
 
@@ -146,8 +146,9 @@ func (p *pass) mentionLeaks() {
 	}
 }
 
-func noLeaks() xpv2.Condition {
-	return newCondition(typePossibleLeaks, corev1.ConditionFalse, "ConfirmedAbsent", "")
+func (p *pass) clearLeaks() {
+	p.memory.record.PossibleLeaks = state.Leaks{}
+	p.condition(newCondition(typePossibleLeaks, corev1.ConditionFalse, "ConfirmedAbsent", ""))
 }
 
 func describeLeaks(leaks state.Leaks) string {

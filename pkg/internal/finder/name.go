@@ -8,7 +8,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 	"text/template"
 
@@ -34,15 +33,15 @@ type Finder struct {
 	// Provider and Settings are the provider's schema and its effective configuration.
 	Provider *kinds.Settings
 	Settings cty.Value
-	// Public is the text that the manifest shows. A secret that is part of it hides no name.
-	Public []string
+	// Public returns the text that the manifest shows. A secret that is part of it hides no name.
+	Public func() []string
 	// Warn is told of a hook that failed where no error can be returned.
 	Warn func(error)
 }
 
 // Request returns what a hook is told of a resource.
-func (f Finder) Request(name string, arguments cty.Value) config.Request {
-	return config.Request{ExternalName: name, Arguments: hook.Values(arguments), Provider: hook.Values(f.Settings)}
+func (f Finder) Request(name string, arguments config.Values) config.Request {
+	return config.Request{ExternalName: name, Arguments: arguments, Provider: hook.Values(f.Settings)}
 }
 
 func (f Finder) naming() config.ExternalName {
@@ -59,7 +58,7 @@ func (f Finder) NameArgument() string { return f.naming().Argument }
 // its id, else its identity. It is empty if there is none that is not secret.
 func (f Finder) ExternalName(st lifecycle.State) string {
 	name := cmp.Or(f.configuredName(st.Value), f.public(st.Value, "id"), f.identityName(st.Identity))
-	if secrets := codec.SecretsIn(f.Kind.Fields, st.Value).Except(f.Public); slices.Contains(secrets, name) || secrets.Within(name) {
+	if secrets := codec.SecretsIn(f.Kind.Fields, st.Value); secrets.Within(name) && secrets.Except(f.Public()).Within(name) {
 		return ""
 	}
 	return name
@@ -129,7 +128,7 @@ func (f Finder) requiredIdentity() []*schema.Field {
 // target returns what to import an external name by.
 func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (lifecycle.Target, error) {
 	if f.Hooks.ImportID != nil {
-		id, err := hook.Call("ImportID", func() (string, error) { return f.Hooks.ImportID(ctx, f.Request(name, arguments)) })
+		id, err := hook.Call("ImportID", func() (string, error) { return f.Hooks.ImportID(ctx, f.Request(name, hook.Values(arguments))) })
 		return lifecycle.Target{ID: id}, err
 	}
 	if text := f.naming().Template; text != "" {

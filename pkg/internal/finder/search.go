@@ -224,7 +224,7 @@ func (s *Search) lookByName(ctx context.Context) (lifecycle.State, error) {
 func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 	f, lookup := s.finder, s.finder.lookup()
 	if lookup.Hook {
-		request := f.Request("", s.arguments)
+		request := f.Request("", hook.Values(s.arguments))
 		request.Owner = s.owner
 		ids, err := hook.Call("Lookup", func() ([]string, error) { return f.Hooks.Lookup(ctx, request) })
 		return targetsOf(ids), err

@@ -20,7 +20,7 @@ const Placeholder = "(sensitive)"
 const (
 	// A shorter secret is masked only as a whole word: "a" is in most messages.
 	minInsideWord = 4
-	// A shorter secret turns up in unrelated values by chance.
+	// A shorter secret turns up inside the words of unrelated values by chance.
 	minDistinctive = 8
 )
 
@@ -29,20 +29,10 @@ type Secrets []string
 
 // Text returns text with every secret masked, also where it is quoted or encoded.
 func (s Secrets) Text(text string) string {
-	type span struct{ from, to int }
 	var spans []span
 	for _, secret := range s {
 		for _, form := range forms(secret) {
-			for from := 0; ; from++ {
-				i := strings.Index(text[from:], form)
-				if i < 0 {
-					break
-				}
-				from += i
-				if to := from + len(form); len(form) >= minInsideWord || isWord(text, from, to) {
-					spans = append(spans, span{from, to})
-				}
-			}
+			spans = append(spans, find(text, form, len(form) < minInsideWord)...)
 		}
 	}
 	// Secrets can overlap, so replacing one by one could leave part of another.
@@ -67,13 +57,21 @@ func (s Secrets) Error(err error) error {
 	return errors.New(s.Text(err.Error()))
 }
 
-// Within reports whether value holds a secret that is too long to be there by chance.
+// Within reports whether value holds a secret. A short one must be a whole word, and
+// a small number the whole value: most addresses and regions have a 1 in them.
 func (s Secrets) Within(value string) bool {
 	return slices.ContainsFunc(s, func(secret string) bool {
-		// No spelling is shorter than the secret, which spares most values the search.
-		length := len(strings.TrimSpace(secret))
-		return length >= minDistinctive && length <= len(value) &&
-			slices.ContainsFunc(spellings(secret), func(spelling string) bool { return strings.Contains(value, spelling) })
+		trimmed := strings.TrimSpace(secret)
+		switch {
+		case len(trimmed) > len(value):
+			// No spelling is shorter than the secret, which spares most values the search.
+			return false
+		case len(trimmed) < minInsideWord && strings.Trim(trimmed, "0123456789") == "":
+			return trimmed != "" && trimmed == value
+		}
+		return slices.ContainsFunc(spellings(secret), func(spelling string) bool {
+			return len(find(value, spelling, len(trimmed) < minDistinctive)) > 0
+		})
 	})
 }
 
@@ -109,6 +107,21 @@ func forms(secret string) []string {
 	}
 	slices.Sort(out)
 	return slices.Compact(out)
+}
+
+type span struct{ from, to int }
+
+func find(text, form string, asWord bool) (spans []span) {
+	for from := 0; ; from++ {
+		i := strings.Index(text[from:], form)
+		if i < 0 {
+			return spans
+		}
+		from += i
+		if to := from + len(form); !asWord || isWord(text, from, to) {
+			spans = append(spans, span{from, to})
+		}
+	}
 }
 
 func isWord(text string, from, to int) bool {

@@ -60,12 +60,18 @@ func TestErrorKeepsNoWayToTheOriginal(t *testing.T) {
 }
 
 func TestWithin(t *testing.T) {
-	secrets := Secrets{"admin", "a/b c", "p@ssw0rd!\n", "-----BEGIN KEY-----\nMIIEvQIBADANBg"}
+	secrets := Secrets{"admin", "a/b c", "pw", "1", "", "p@ssw0rd!\n", "-----BEGIN KEY-----\nMIIEvQIBADANBg"}
 	for value, want := range map[string]bool{
 		"db://me:p@ssw0rd!@host":     true,
 		"db://me:p%40ssw0rd%21@host": true,
 		"administrator":              false,
-		"a%2Fb%20c":                  false,
+		"admin":                      true,
+		"a%2Fb%20c":                  true,
+		"db://me:pw@host":            true,
+		"pwd":                        false,
+		"1":                          true,
+		"us-east-1":                  false,
+		"":                           false,
 		"-----BEGIN KEY-----\nother": false,
 	} {
 		if got := secrets.Within(value); got != want {

@@ -2,22 +2,15 @@ package providerconfig
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"hash"
 	"maps"
 	"os"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/apitypes"
 	"github.com/planewright/planewright/pkg/internal/codec"
@@ -115,55 +108,4 @@ func (r *Resolver) secretCredentials(ref apitypes.CredentialsSecret, secrets sec
 		}
 	}
 	return cty.ObjectVal(arguments), nil
-}
-
-func (r *Resolver) handWritten(ctx context.Context, config resource.ProviderConfig, mg resource.Managed, name string) (*Settings, error) {
-	reader := &secretWitness{Reader: r.Client, seen: sha256.New()}
-	if config.GetNamespace() != "" {
-		reader.Reader = client.NewNamespacedClient(r.Client, config.GetNamespace())
-	}
-	arguments, expires, err := r.HandWritten(ctx, reader, config, mg)
-	if err != nil {
-		return nil, err
-	}
-	if arguments == nil {
-		arguments = map[string]any{}
-	}
-	document, err := json.Marshal(arguments)
-	if err != nil {
-		return nil, fmt.Errorf("encoding the provider's arguments: %w", err)
-	}
-	value, err := r.document(document)
-	if err != nil {
-		return nil, err
-	}
-	settings := &Settings{Value: value, Secrets: codec.Leaves(value)}
-	if expires.IsZero() {
-		return settings, nil
-	}
-	// Arguments that expire change all the time, so only the config and its Secrets tell the account.
-	spec, err := kube.Spec.Get(config)
-	if err != nil {
-		return nil, err
-	}
-	settings.Identity = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(reader.seen.Sum(nil), name, spec)))
-	settings.validUntil = expires.Add(-min(expiryMargin, time.Until(expires)/2))
-	return settings, nil
-}
-
-// secretWitness keeps a digest of the Secrets that are read through it.
-type secretWitness struct {
-	client.Reader
-	mu   sync.Mutex
-	seen hash.Hash
-}
-
-func (w *secretWitness) Get(ctx context.Context, key client.ObjectKey, object client.Object, options ...client.GetOption) error {
-	err := w.Reader.Get(ctx, key, object, options...)
-	if secret, ok := object.(*corev1.Secret); ok && err == nil {
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		fmt.Fprint(w.seen, secret.Data)
-	}
-	return err
 }

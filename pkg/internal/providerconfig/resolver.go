@@ -3,6 +3,7 @@
 package providerconfig
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -14,6 +15,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/zclconf/go-cty/cty"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/config"
@@ -24,9 +26,6 @@ import (
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
-// expiryMargin is how long before they expire that arguments are asked for again.
-const expiryMargin = time.Minute
-
 // Settings is an effective configuration of the Terraform provider.
 type Settings struct {
 	Value cty.Value
@@ -36,20 +35,17 @@ type Settings struct {
 	Identity string
 	Secrets  mask.Secrets
 
-	source     source
-	validUntil time.Time
+	// renewAt is zero for arguments that do not expire, and secretsRead is then nil.
+	renewAt     time.Time
+	secretsRead secretDigests
 }
 
-// source is the version of the objects that settings were made from.
-type source struct {
-	config             string
-	configGeneration   int64
-	resourceGeneration int64
+// HandWritten gives the provider's arguments for configs of the author's own type.
+// provider.ProviderConfigs says what the functions do.
+type HandWritten struct {
+	Variant   func(resource.Managed) (string, error)
+	Arguments func(ctx context.Context, reader client.Reader, config resource.ProviderConfig, variant string) (map[string]any, time.Time, error)
 }
-
-// HandWritten gives the provider's arguments, under their Terraform names, for a
-// config of the author's own type. The zero time means that they do not expire.
-type HandWritten func(ctx context.Context, reader client.Reader, config resource.ProviderConfig, mg resource.Managed) (map[string]any, time.Time, error)
 
 // Resolver finds the settings of managed resources.
 type Resolver struct {
@@ -57,7 +53,7 @@ type Resolver struct {
 	Client   client.Client
 	Kinds    Kinds
 	Provider *kinds.Settings
-	// HandWritten is nil for the generated ProviderConfig kinds.
+	// HandWritten is zero for the generated ProviderConfig kinds.
 	HandWritten HandWritten
 	// Setup is the author's hook, or nil.
 	Setup func(context.Context, config.Values) error
@@ -68,49 +64,83 @@ type Resolver struct {
 	// Superseded is told the key of settings that have been replaced.
 	Superseded func(key string)
 
-	shared sync.Map // of *sharedSettings, by the config's kind, namespace and name
+	configs sync.Map // of *sync.Map by the config's kind, namespace and name; those of *shared, by variant
 }
 
-type sharedSettings struct {
+// shared is the settings of all resources with one config and variant.
+type shared struct {
 	sync.Mutex
 	settings *Settings
+	// from is the version of the config that they were made from.
+	from    configVersion
+	checked time.Time
 }
 
-// Resolve returns a resource's settings. previous is what it returned for the
-// resource last time, or nil.
-func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed, previous *Settings) (*Settings, error) {
+type configVersion struct {
+	uid        types.UID
+	generation int64
+}
+
+func entry[T any](in *sync.Map, key string) *T {
+	found, ok := in.Load(key)
+	if !ok {
+		found, _ = in.LoadOrStore(key, new(T))
+	}
+	return found.(*T) //nolint:forcetypeassert // Each map holds one type.
+}
+
+// Resolve returns a resource's settings.
+func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed) (*Settings, error) {
 	config, name, err := r.find(ctx, mg)
 	if err != nil {
 		return nil, err
 	}
-	from := source{config: string(config.GetUID()), configGeneration: config.GetGeneration()}
-	var settings *Settings
-	if r.HandWritten != nil {
-		from.resourceGeneration = mg.GetGeneration()
-		settings, err = r.renew(ctx, previous, from, func() (*Settings, error) { return r.handWritten(ctx, config, mg, name) })
-	} else {
-		entry, _ := r.shared.LoadOrStore(name, &sharedSettings{})
-		shared := entry.(*sharedSettings) //nolint:forcetypeassert // The map holds nothing else.
-		shared.Lock()
-		defer shared.Unlock()
-		if settings, err = r.renew(ctx, shared.settings, from, func() (*Settings, error) { return r.generated(ctx, config) }); err == nil {
-			if shared.settings != nil && shared.settings.Key != settings.Key {
-				r.Superseded(shared.settings.Key)
-			}
-			shared.settings = settings
+	variant := ""
+	if r.HandWritten.Variant != nil {
+		if variant, err = hook.Call("Variant", func() (string, error) { return r.HandWritten.Variant(mg) }); err != nil {
+			return nil, err
 		}
 	}
+	known, from := entry[shared](entry[sync.Map](&r.configs, name), variant), configVersion{config.GetUID(), config.GetGeneration()}
+	known.Lock()
+	defer known.Unlock()
+	if known.from == from && r.stillHolds(ctx, known) {
+		return known.settings, nil
+	}
+	fresh, err := r.read(ctx, config, name, variant)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return settings, nil
+	if known.settings != nil && known.settings.Key != fresh.Key {
+		r.Superseded(known.settings.Key)
+	}
+	known.settings, known.from, known.checked = fresh, from, time.Now()
+	return fresh, nil
 }
 
-func (r *Resolver) renew(ctx context.Context, old *Settings, from source, read func() (*Settings, error)) (*Settings, error) {
-	if old != nil && old.source == from && time.Now().Before(old.validUntil) {
-		return old, nil
+// stillHolds keeps arguments that expire until they do, or a Secret that they came from changes.
+func (r *Resolver) stillHolds(ctx context.Context, known *shared) bool {
+	recent, renewAt := time.Since(known.checked) < r.Reuse, known.settings.renewAt
+	switch {
+	case renewAt.IsZero():
+		return recent
+	case !time.Now().Before(renewAt):
+		return false
+	case recent:
+		return true
+	case known.settings.secretsRead.changed(ctx, r.Client):
+		return false
 	}
-	fresh, err := read()
+	known.checked = time.Now()
+	return true
+}
+
+func (r *Resolver) read(ctx context.Context, from resource.ProviderConfig, name, variant string) (fresh *Settings, err error) {
+	if r.HandWritten.Arguments != nil {
+		fresh, err = r.handWritten(ctx, from, name, variant)
+	} else {
+		fresh, err = r.generated(ctx, from)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -126,13 +156,8 @@ func (r *Resolver) renew(ctx context.Context, old *Settings, from source, read f
 	if err != nil {
 		return nil, fmt.Errorf("encoding the provider's arguments: %w", err)
 	}
-	fresh.Key, fresh.source = fmt.Sprintf("%.16x", sha256.Sum256(plain)), from
-	if fresh.Identity == "" {
-		fresh.Identity = fresh.Key
-	}
-	if fresh.validUntil.IsZero() {
-		fresh.validUntil = time.Now().Add(r.Reuse)
-	}
+	fresh.Key = fmt.Sprintf("%.16x", sha256.Sum256(plain))
+	fresh.Identity = cmp.Or(fresh.Identity, fresh.Key)
 	return fresh, nil
 }
 
@@ -170,7 +195,7 @@ func (r *Resolver) find(ctx context.Context, mg resource.Managed) (resource.Prov
 	}
 	switch err := r.Client.Get(ctx, key, config); {
 	case kerrors.IsNotFound(err):
-		r.shared.Delete(name)
+		r.configs.Delete(name)
 		return nil, "", fmt.Errorf("%s does not exist", name)
 	case err != nil:
 		return nil, "", fmt.Errorf("reading %s: %w", name, err)

@@ -49,6 +49,11 @@ func Provider() (*config.Provider, error) {
 				},
 			},
 			"sandbox_volume": {Lookup: listVolumes},
+			"sandbox_image": {ImportID: func(ctx context.Context, r config.Request) (string, error) {
+				// Any call to the cloud will do, for a hook that can fail.
+				_, err := listVolumes(ctx, r)
+				return r.ExternalName, err
+			}},
 		},
 	}, nil
 }

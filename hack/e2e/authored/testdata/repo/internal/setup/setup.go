@@ -2,7 +2,9 @@
 package setup
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"time"
 
 	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
@@ -30,16 +32,25 @@ var note = schema.GroupVersionKind{Group: "sandbox.m.planewright.io", Version: "
 func Options(table kinds.Table) provider.Options {
 	return provider.Options{
 		Table: table, Plugin: upstream.Factory(), Config: config.Provider,
-		ProviderConfigs: &provider.ProviderConfigs{AddToScheme: []func(*runtime.Scheme) error{v1.AddToScheme}, Arguments: logIn},
+		ProviderConfigs: &provider.ProviderConfigs{AddToScheme: []func(*runtime.Scheme) error{v1.AddToScheme}, Variant: lifetimeOf, Arguments: logIn},
 		Controllers:     []provider.Controller{{AddToScheme: addNotes, Kinds: []schema.GroupVersionKind{note}, Setup: countLines}},
 	}
 }
 
-func logIn(ctx context.Context, reader client.Reader, pc resource.ProviderConfig, _ resource.Managed) (map[string]any, time.Time, error) {
+func lifetimeOf(mg resource.Managed) (string, error) {
+	return cmp.Or(mg.GetAnnotations()["token-lifetime"], "1h"), nil
+}
+
+// logIn mints a new token each time.
+func logIn(ctx context.Context, reader client.Reader, pc resource.ProviderConfig, variant string) (map[string]any, time.Time, error) {
+	lifetime, err := time.ParseDuration(variant)
+	if err != nil {
+		return nil, time.Time{}, err
+	}
 	login := pc.(*v1.ProviderConfig).Spec
 	var secret corev1.Secret
-	err := reader.Get(ctx, client.ObjectKey{Namespace: login.SecretNamespace, Name: "login"}, &secret)
-	return map[string]any{"endpoint": login.Endpoint, "token": string(secret.Data["token"])}, time.Now().Add(2 * time.Second), err
+	err = reader.Get(ctx, client.ObjectKey{Namespace: login.SecretNamespace, Name: "login"}, &secret)
+	return map[string]any{"endpoint": login.Endpoint, "token": string(secret.Data["token"]) + "-" + rand.Text()}, time.Now().Add(lifetime), err
 }
 
 func addNotes(s *runtime.Scheme) error {
