@@ -34,8 +34,8 @@ func Load(path string) (*Provider, error) {
 }
 
 // Parse reads a configuration from YAML. It reports every unknown key, repeated
-// key and value of the wrong type, each with filename and its line. Whether the
-// configuration fits a schema is for Resolve to say.
+// key and value of the wrong type, each with filename and its line, and returns the
+// rest beside that error. Whether the configuration fits a schema is for Resolve to say.
 func Parse(filename string, data []byte) (*Provider, error) {
 	if len(data) > MaxFileSize {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", filename, MaxFileSize>>20)
@@ -63,10 +63,7 @@ func Parse(filename string, data []byte) (*Provider, error) {
 			d.decode(root, nil, reflect.ValueOf(p).Elem())
 		}
 	}
-	if err := d.err(); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return p, d.err()
 }
 
 var syntaxLine = regexp.MustCompile(`^yaml: line (\d+): `)

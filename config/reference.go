@@ -78,8 +78,12 @@ func cannotRefer(path []*schema.Field) string {
 func (r *resolver) checkTargets(rules *Rules) {
 	var walk func(*FieldRules)
 	walk = func(fields *FieldRules) {
+		sound := true
 		for i := range fields.rule.References {
-			r.checkTarget(rules, fields.referencesAt.in(strconv.Itoa(i)), &fields.rule.References[i])
+			sound = r.checkTarget(rules, fields.referencesAt.in(strconv.Itoa(i)), &fields.rule.References[i]) && sound
+		}
+		if !sound {
+			fields.rule.References = []Reference{}
 		}
 		for _, child := range fields.children {
 			walk(child)
@@ -90,10 +94,10 @@ func (r *resolver) checkTargets(rules *Rules) {
 	}
 }
 
-func (r *resolver) checkTarget(rules *Rules, at place, ref *Reference) {
+func (r *resolver) checkTarget(rules *Rules, at place, ref *Reference) (sound bool) {
 	target := r.target(at, *ref)
 	if target == nil {
-		return
+		return false
 	}
 	kinds, remedy := rules.Resources, "include it"
 	if target.DataSource {
@@ -102,11 +106,11 @@ func (r *resolver) checkTarget(rules *Rules, at place, ref *Reference) {
 	i, found := slices.BinarySearchFunc(kinds, target.Type, func(rule *Rule, name string) int { return strings.Compare(rule.Type, name) })
 	if !found {
 		r.fail(at, fmt.Errorf("%s gets no kind, so nothing can refer to it; %s", target.Type, remedy))
-		return
+		return false
 	}
 	var err error
 	ref.Attribute, err = referredPath(kinds[i], ref.Attribute)
-	r.fail(at.in("attribute"), err)
+	return !r.fail(at.in("attribute"), err)
 }
 
 // Suggest gives an argument a reference, unless the author has decided on its

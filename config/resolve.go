@@ -62,7 +62,8 @@ func (r *FieldRules) Rule() Field {
 }
 
 // Resolve checks a configuration against a schema, and settles it. p may be nil.
-// The error joins every fault, each with its line if p came from a file.
+// The error joins every fault, each with its line if p came from a file. Beside it
+// come the rules without what is faulty, so that a caller can look for further faults.
 //
 // A rule for a pattern applies wherever it fits, and is a fault only if it fits
 // nowhere. Rules for resources that the filters leave out are checked too.
@@ -91,10 +92,10 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 	r.checkHooks(p, resources)
 	r.reportMisfits()
 	if err := r.err(); err != nil {
-		return nil, err
+		return rules, err
 	}
 	if len(rules.Resources)+len(rules.DataSources) == 0 {
-		return nil, errors.New("the provider has no resources, and no rule under dataSources asks for a data source")
+		return rules, errors.New("the provider has no resources, and no rule under dataSources asks for a data source")
 	}
 	return rules, nil
 }

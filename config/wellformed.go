@@ -58,12 +58,17 @@ func (r *resolver) checkProvider(p *Provider) {
 // wellFormed reports a rule's faults, and returns it without the settings that
 // are too faulty to try on a schema.
 func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
-	if rule.Group != nil {
-		r.fail(at.in("group"), groupSpelling.check(*rule.Group))
+	if rule.Group != nil && r.fail(at.in("group"), groupSpelling.check(*rule.Group)) {
+		rule.Group = nil
 	}
-	r.fail(at.in("kind"), kindSpelling.check(rule.Kind))
-	r.fail(at.in("plural"), pluralSpelling.check(rule.Plural))
-	r.fail(at.in("version"), versionSpelling.check(rule.Version))
+	spelled := func(key string, s spelling, text *string) {
+		if r.fail(at.in(key), s.check(*text)) {
+			*text = ""
+		}
+	}
+	spelled("kind", kindSpelling, &rule.Kind)
+	spelled("plural", pluralSpelling, &rule.Plural)
+	spelled("version", versionSpelling, &rule.Version)
 	if policy := rule.OnCreateError; policy != "" && policy != Retry && policy != Hold {
 		r.fail(at.in("onCreateError"), missing("policy", string(policy), slices.Values([]string{string(Retry), string(Hold)})))
 	}

@@ -62,20 +62,19 @@ func Generate(ctx context.Context, o Options) (report *Report, err error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, err := config.Resolve(in.config, in.schema)
-	if err != nil {
-		return nil, err
-	}
+	// After a fault the run goes on as a check, to find the rest.
+	rules, rulesErr := config.Resolve(in.config, in.schema)
 	in.docs.Apply(rules)
 	provider, namingErr := model.NewProvider(in.config, in.schema, rules, in.pins)
-	change, err := output.Begin(output.Planewright, o.Out, o.Check)
+	faults := errors.Join(in.faults, rulesErr, namingErr)
+	change, err := output.Begin(output.Planewright, o.Out, o.Check || faults != nil)
 	if err != nil {
-		return nil, errors.Join(namingErr, err)
+		return nil, errors.Join(faults, err)
 	}
 	defer func() { err = errors.Join(err, change.Close()) }()
 
 	r := &run{Options: o, in: in, provider: provider, change: change}
-	err = errors.Join(namingErr, r.writeAll(ctx))
+	err = errors.Join(faults, r.writeAll(ctx))
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("stopped before anything was changed: %w", context.Cause(ctx))
 	} else if err != nil {

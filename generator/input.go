@@ -35,6 +35,9 @@ type input struct {
 
 	docs         *docs.Provider
 	docsWarnings []docs.Warning
+
+	// faults are those that the run can go on from, with a default in place of what is faulty.
+	faults error
 }
 
 func readInput(ctx context.Context, o Options) (*input, error) {
@@ -50,23 +53,33 @@ func readInput(ctx context.Context, o Options) (*input, error) {
 		in.config, configErr = o.repoConfig()
 	}
 	in.pins, pinsErr = readPins(filepath.Join(o.Out, pinsFile))
-	if err := errors.Join(in.readSchema(ctx, o), configErr, pinsErr); err != nil {
-		return nil, err
+	in.config, in.pins, in.faults = cmp.Or(in.config, &config.Provider{}), cmp.Or(in.pins, &model.Pins{}), errors.Join(configErr, pinsErr)
+	if err := in.readSchemaAndDocs(ctx, o); err != nil {
+		return nil, errors.Join(err, in.faults)
+	}
+	return in, nil
+}
+
+func (in *input) readSchemaAndDocs(ctx context.Context, o Options) (err error) {
+	if err := in.readSchema(ctx, o); err != nil {
+		return err
 	}
 	if !in.pins.Fit(in.schema) {
-		return nil, fmt.Errorf("no type in the schema is named like those that %s has published, so it is another provider's; give that a folder of its own, or remove %s", o.Out, pinsFile)
+		return fmt.Errorf("no type in the schema is named like those that %s has published, so it is another provider's; give that a folder of its own, or remove %s", o.Out, pinsFile)
 	}
 	if in.schemaInRepo && output.Planewright.Edited(o.Out, schemaFile) {
-		return nil, fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile)
+		return fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile)
 	}
-	var err error
 	if in.config, err = in.withDefaults(in.config, o); err != nil {
-		return nil, err
+		return err
 	}
 	if in.docs, err = docs.Load(filepath.Join(o.Out, docsFile)); err == nil && o.Docs != "" {
 		in.docs, in.docsWarnings, err = docs.Read(o.Docs, in.schema, in.docs)
 	}
-	return in, err
+	if err != nil {
+		in.docs, in.faults = &docs.Provider{}, errors.Join(in.faults, err)
+	}
+	return nil
 }
 
 func (o Options) repoConfig() (*config.Provider, error) {

@@ -88,6 +88,25 @@ func TestBadInputNamesItsCauseAndWritesNothing(t *testing.T) {
 	}
 }
 
+func TestOneRunReportsFaultsOfEveryStage(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "repo")
+	expect(t, []string{"--out", out, "--schema", testbed.SandboxSchema(), "--docs", "absent-docs", "--config", fileWith(t, `resources:
+  sandbox_flag: {knd: Switch, plural: Not Plural}
+  sandbox_image: {kind: Disk}
+  sandbox_volume: {kind: Disk}
+  sandbox_server:
+    fields:
+      colour: {omit: true}
+      description: {references: [{resource: sandbox_nothing}]}
+      name: {references: [{resource: sandbox_network, name: network_id}]}
+      network_id: {references: [{resource: sandbox_network}]}
+`)}, failed, `no key "knd"`, "absent-docs", `not "Not Plural"`, `no field "colour"`, `no resource "sandbox_nothing"`, "the kind Disk is taken", "networkIdSelector is taken")
+	if _, err := os.Stat(out); err == nil {
+		t.Error("the run made the output folder")
+	}
+	expect(t, []string{"--out", out, "--schema", "absent.json", "--config", "absent.yaml"}, failed, "absent.json", "absent.yaml")
+}
+
 func TestSavedAnyWayASchemaGivesTheSameRepo(t *testing.T) {
 	out, original := t.TempDir(), read(t, sample("descriptions"))
 	expect(t, []string{"--out", out, "--schema", sample("descriptions")}, succeeded)

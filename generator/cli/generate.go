@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,11 +50,9 @@ func (f *generateCommand) run(ctx context.Context, o Options, stdout, stderr io.
 }
 
 func (f *generateCommand) generate(ctx context.Context, linked Options, stderr io.Writer) (*generator.Report, error) {
-	c, err := f.config(linked)
-	if err != nil {
-		return nil, err
-	}
-	o := generator.Options{Out: f.Out, Schema: f.Schema, Provider: f.Provider, Docs: f.Docs, RepoConfig: linked.Config, Config: c, Runtime: f.Runtime, Check: f.Check}
+	// With a faulty configuration the run is a check, to find the other faults.
+	c, configErr := f.config(linked)
+	o := generator.Options{Out: f.Out, Schema: f.Schema, Provider: f.Provider, Docs: f.Docs, RepoConfig: linked.Config, Config: c, Runtime: f.Runtime, Check: f.Check || configErr != nil}
 	if f.Plugin != "" {
 		o.Plugin = plugin.Binary(f.Plugin)
 	} else if f.Schema == "" {
@@ -66,7 +65,7 @@ func (f *generateCommand) generate(ctx context.Context, linked Options, stderr i
 		o.Progress = func(done, total int) { fmt.Fprintf(stderr, clearLine+"Generating: %d of %d kinds", done, total) }
 	}
 	report, err := generator.Generate(ctx, o)
-	if err != nil {
+	if err := errors.Join(configErr, err); err != nil {
 		return nil, err
 	}
 	more, err := handwritten.Generate(f.Out, f.Check)
@@ -92,9 +91,7 @@ func (f *generateCommand) config(linked Options) (c *config.Provider, err error)
 	default:
 		c, err = generator.RepoConfig(f.Out)
 	}
-	if err != nil {
-		return nil, err
-	}
+	c = cmp.Or(c, &config.Provider{})
 	c.Module, c.RootGroup = cmp.Or(f.Module, c.Module), cmp.Or(f.RootGroup, c.RootGroup)
 	if f.Include != nil {
 		c.Include = f.Include
@@ -102,5 +99,5 @@ func (f *generateCommand) config(linked Options) (c *config.Provider, err error)
 	if f.Exclude != nil {
 		c.Exclude = f.Exclude
 	}
-	return c, nil
+	return c, err
 }
