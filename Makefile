@@ -1,4 +1,4 @@
-.PHONY: help tools test test-full test-faults demo generate lint bench-generate
+.PHONY: help tools test test-full test-faults demo generate lint bench-generate bench-runtime
 
 # Packages are built without cgo. With the same setting everywhere, each dependency is compiled once.
 export CGO_ENABLED := 0
@@ -33,3 +33,6 @@ lint: tools ## Run go vet and golangci-lint.
 
 bench-generate: tools ## Measure the generator beside upjet's.
 	go run ./hack/bench/generate $(ARGS)
+
+bench-runtime: tools ## Measure a running provider beside upjet's.
+	go run ./hack/bench/runtime $(ARGS)

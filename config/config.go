@@ -9,6 +9,8 @@ package config
 import (
 	"context"
 	"encoding/json"
+
+	"github.com/planewright/planewright/internal/inherited"
 )
 
 // Provider configures a whole generated provider.
@@ -49,6 +51,9 @@ type Provider struct {
 	// result is a new login.
 	Setup func(ctx context.Context, arguments Values) error `json:"-"`
 
+	// Inherited is an API to go on serving, under the rules above. Package upjet sets it.
+	Inherited inherited.Source `json:"-"`
+
 	// source is nil for a configuration that was built in Go.
 	source *source
 }
@@ -60,12 +65,32 @@ type Resource struct {
 	Kind    string  `json:"kind,omitempty"`
 	Plural  string  `json:"plural,omitempty"`
 	Version string  `json:"version,omitempty"`
+	// NamespacedVersion is the version in the namespaced scope, if that is another.
+	NamespacedVersion string `json:"namespacedVersion,omitempty"`
+	// EarlierVersions are served beside the current one. The oldest is first.
+	EarlierVersions []EarlierVersion `json:"earlierVersions,omitempty"`
 
 	// Fields holds rules by field path, or by a pattern in which * stands for any
 	// text within one name and ** for any number of names.
 	Fields map[string]Field `json:"fields,omitempty"`
 
 	Behaviour `json:",inline"`
+}
+
+// EarlierVersion is an API version that a kind once had. Its schema stays as it was published.
+type EarlierVersion struct {
+	Version string `json:"version"`
+	// Scope is cluster or namespaced for a version that only one of them had.
+	Scope string `json:"scope,omitempty"`
+	// Renamed gives the name that a field has in the next version, by its path in
+	// this one. Both are spelled as in a manifest: retention.days: keepDays.
+	Renamed map[string]string `json:"renamed,omitempty"`
+	// Storage has the API server store objects in this version, not the current one.
+	Storage bool `json:"storage,omitempty"`
+	// Unserved keeps the version only for the objects that are stored in it.
+	Unserved bool `json:"unserved,omitempty"`
+	// Deprecated is a warning for those who use the version.
+	Deprecated string `json:"deprecated,omitempty"`
 }
 
 // Field is a rule for one or many fields.

@@ -27,6 +27,8 @@ type Request struct {
 	ExternalName string
 	// Arguments are the resource's, and Provider the Terraform provider's.
 	Arguments, Provider Values
+	// ForProvider is spec.forProvider as the manifest spells it, for the Arguments hook.
+	ForProvider Values
 	// Owner is the value of the ownership tag, in a lookup that has one.
 	Owner string
 }
@@ -39,6 +41,9 @@ type Hooks struct {
 	ExternalName func(state Values) (string, error)
 	// ImportID returns the ID by which the Terraform provider imports an external name.
 	ImportID func(ctx context.Context, r Request) (string, error)
+	// PlannedID returns the ID that a create would give the object, so that an
+	// interrupted one can be looked for. It is empty where the server assigns it.
+	PlannedID func(ctx context.Context, r Request) (string, error)
 	// Arguments may change r.Arguments before they are planned.
 	Arguments func(r Request) error
 	// ConnectionDetails returns more entries for the connection Secret.
@@ -52,9 +57,18 @@ type Hooks struct {
 	SuppressDiff map[string]func(observed, desired any) bool
 }
 
-// HooksOf returns the hooks of a resource type, each from the most specific pattern that has it.
+// inheritedHooks is an Inherited that has code too.
+type inheritedHooks interface {
+	Hooks(resourceType string) Hooks
+}
+
+// HooksOf returns the hooks of a resource type, each from the most specific pattern
+// that has it, or else from what is inherited.
 func (p *Provider) HooksOf(resourceType string) Hooks {
 	var h Hooks
+	if source, ok := p.Inherited.(inheritedHooks); ok {
+		h = source.Hooks(resourceType)
+	}
 	for _, pattern := range slices.Backward(bySpecificity(p.Hooks)) {
 		if matchesName(pattern, resourceType) {
 			h.overlay(p.Hooks[pattern])
@@ -69,6 +83,9 @@ func (h *Hooks) overlay(over Hooks) {
 	}
 	if over.ImportID != nil {
 		h.ImportID = over.ImportID
+	}
+	if over.PlannedID != nil {
+		h.PlannedID = over.PlannedID
 	}
 	if over.Arguments != nil {
 		h.Arguments = over.Arguments

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -29,11 +30,15 @@ type Rule struct {
 
 	Group                 *string
 	Kind, Plural, Version string
+	NamespacedVersion     string
+	EarlierVersions       []EarlierVersion
 	Fields                *FieldRules
 	Behaviour             Behaviour
 	// LookupSchema is the body of the data source, or the arguments of the list
 	// call, that Behaviour.Lookup uses.
 	LookupSchema *schema.Shape
+	// Inherited is nil unless another generator published the kind.
+	Inherited *inherited.Resource
 }
 
 // FieldRules holds the rules for a field and all the fields inside it. A nil
@@ -72,6 +77,9 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 		p = &Provider{}
 	}
 	r := &resolver{faults: faults{source: p.source}, schema: s, trials: map[string]*trial{}}
+	if p.Inherited != nil {
+		r.inherited = p.Inherited.Resources()
+	}
 	r.checkProvider(p)
 	provider := r.settling(&Rule{Type: "the provider", Schema: &schema.Resource{Body: s.Config}}, nil)
 	provider.fields(written{at: place{"providerFields"}}, r.fieldPatterns(place{"providerFields"}, p.ProviderFields, false))
@@ -89,6 +97,11 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 		rules.DataSources = append(rules.DataSources, dataSources[name])
 	}
 	r.checkTargets(rules)
+	for _, rule := range rules.Resources {
+		if rule.Inherited != nil {
+			rules.inheritReferences(rule, nil, rule.Inherited.Fields)
+		}
+	}
 	r.checkHooks(p, resources)
 	r.reportMisfits()
 	if err := r.err(); err != nil {
@@ -102,8 +115,9 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 
 type resolver struct {
 	faults
-	schema *schema.Provider
-	trials map[string]*trial
+	schema    *schema.Provider
+	trials    map[string]*trial
+	inherited map[string]*inherited.Resource
 	// providerFields is settled first, because templates must know which settings are secret.
 	providerFields *FieldRules
 }
@@ -160,6 +174,7 @@ func (r *resolver) filter(p *Provider, types []string) []string {
 		return matches
 	}
 	included, excluded := matched("include", p.Include), matched("exclude", p.Exclude)
+	r.selectInherited(included)
 	selected := slices.DeleteFunc(slices.Clone(types), func(name string) bool {
 		return excluded[name] || (len(included) > 0 && !included[name])
 	})
@@ -200,6 +215,9 @@ func (r *resolver) settleAll(section string, rules map[string]Resource, schemas 
 	for _, name := range types {
 		if !isData || len(matching[name]) > 0 {
 			settled[name] = &Rule{Type: name, DataSource: isData, Schema: schemas[name]}
+			if !isData {
+				settled[name].Inherited = r.inherited[name]
+			}
 			r.settling(settled[name], matching[name]).settle()
 		}
 	}

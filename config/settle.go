@@ -70,6 +70,10 @@ func (s *settler) settle() {
 		take(s, w, "kind", w.Kind, &rule.Kind)
 		take(s, w, "plural", w.Plural, &rule.Plural)
 		take(s, w, "version", w.Version, &rule.Version)
+		take(s, w, "namespacedVersion", w.NamespacedVersion, &rule.NamespacedVersion)
+		if w.EarlierVersions != nil && s.wins(w, w.EarlierVersions, "earlierVersions") {
+			rule.EarlierVersions = w.EarlierVersions
+		}
 		take(s, w, "stateOnly", w.StateOnly, &behaviour.StateOnly)
 		take(s, w, "onCreateError", w.OnCreateError, &behaviour.OnCreateError)
 		if w.ExternalName != nil && s.externalNameFits(w.at.in("externalName"), w.ExternalName) {
@@ -86,6 +90,9 @@ func (s *settler) settle() {
 				behaviour.LeaveAlone = append(behaviour.LeaveAlone, path)
 			}
 		}
+	}
+	if rule.Inherited != nil {
+		s.inherit()
 	}
 	if behaviour.StateOnly == nil && !rule.DataSource && stateOnlyByDefault(rule.Type) {
 		behaviour.StateOnly = new(true)

@@ -6,8 +6,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"golang.org/x/mod/module"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -69,6 +71,10 @@ func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
 	spelled("kind", kindSpelling, &rule.Kind)
 	spelled("plural", pluralSpelling, &rule.Plural)
 	spelled("version", versionSpelling, &rule.Version)
+	spelled("namespacedVersion", versionSpelling, &rule.NamespacedVersion)
+	if !r.wellFormedVersions(at.in("earlierVersions"), rule.EarlierVersions) {
+		rule.EarlierVersions = nil
+	}
 	if policy := rule.OnCreateError; policy != "" && policy != Retry && policy != Hold {
 		r.fail(at.in("onCreateError"), missing("policy", string(policy), slices.Values([]string{string(Retry), string(Hold)})))
 	}
@@ -99,6 +105,27 @@ func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
 	}
 	return rule
 }
+
+func (r *resolver) wellFormedVersions(at place, versions []EarlierVersion) bool {
+	ok := true
+	for i, v := range versions {
+		at := at.in(strconv.Itoa(i))
+		err := versionSpelling.check(v.Version)
+		switch {
+		case v.Version == "":
+			err = errors.New("needs a version")
+		case v.Scope != "" && v.Scope != "cluster" && v.Scope != "namespaced":
+			at, err = at.in("scope"), missing("scope", v.Scope, slices.Values([]string{"cluster", "namespaced"}))
+		case len(v.Deprecated) > maxWarning || strings.IndexFunc(v.Deprecated, func(r rune) bool { return !unicode.IsPrint(r) }) >= 0:
+			at, err = at.in("deprecated"), fmt.Errorf("must be one line of at most %d bytes", maxWarning)
+		}
+		ok = !r.fail(at, err) && ok
+	}
+	return ok
+}
+
+// maxWarning is Kubernetes' limit on the warning for a deprecated version.
+const maxWarning = 256
 
 func checkSecretKey(key string) error {
 	if problems := validation.IsConfigMapKey(key); len(problems) > 0 {

@@ -27,15 +27,17 @@ import (
 
 func (w *writer) kind(k *builtKind) {
 	defer w.advance()
-	api, err := w.provider.Build(k.Kind)
+	earlier, reserved := w.earlierVersions(k.Kind)
+	api, err := w.provider.Build(k.Kind, reserved)
 	if err != nil {
 		w.fail(err)
 		return
 	}
 	k.pin, k.notes, k.recovery = api.Pin, api.Notes, api.Recovery()
-	for _, o := range api.Objects {
-		w.object(api, o, api.Shared, w.in.docs.Example(k.Rule))
+	for i, o := range api.Objects {
+		w.object(api, o, earlier[i].Earlier, api.Shared, w.in.docs.Example(k.Rule))
 	}
+	w.history(api, earlier)
 	w.write(typesFile(api.Shared, k.FileStem()), func(dst []byte) ([]byte, error) { return gocode.SharedTypes(dst, api) })
 	w.write(referenceFile(k.Kind), func(dst []byte) ([]byte, error) { return reference.Write(dst, api), nil })
 	w.write(path.Join(gocode.GroupDir(k.Group), gocode.DefinitionFile(k.Kind)), func(dst []byte) ([]byte, error) {
@@ -45,27 +47,20 @@ func (w *writer) kind(k *builtKind) {
 }
 
 // object writes a kind's files in one scope. api is nil for a ProviderConfig kind.
-func (w *writer) object(api *model.API, o *model.Object, shared model.Package, sample docs.Example) {
+func (w *writer) object(api *model.API, o *model.Object, earlier model.Earlier, shared model.Package, sample docs.Example) {
 	stem := strings.ToLower(o.Kind)
 	w.write(typesFile(o.Package, stem), func(dst []byte) ([]byte, error) { return gocode.Types(dst, o, shared) })
 	file, err := crdFile(o)
-	w.write(file, func(dst []byte) ([]byte, error) { return crd.Write(dst, o), err })
+	w.write(file, func(dst []byte) ([]byte, error) { return crd.Write(dst, o, earlier), err })
 	if o.Role != model.UsageRole {
 		w.write(exampleFile(o.Package, stem), func(dst []byte) ([]byte, error) { return example.Write(dst, api, o, sample), nil })
 	}
 }
 
 func (w *writer) group(g *model.Group) {
-	byVersion := map[string][]string{}
-	for _, k := range g.Kinds {
-		byVersion[k.Version] = append(byVersion[k.Version], k.Name)
-	}
-	for _, version := range g.Versions() {
-		for _, tree := range model.Scopes {
-			p, names := w.provider.Package(tree, g, version), byVersion[version]
-			w.write(path.Join(p.Dir, registerFile), func(dst []byte) ([]byte, error) { return gocode.Register(dst, p, names) })
-			w.write(path.Join(p.Dir, methodsFile), func(dst []byte) ([]byte, error) { return gocode.ManagedMethods(dst, p, names) })
-		}
+	for p, names := range w.provider.Packages(g) {
+		w.write(path.Join(p.Dir, registerFile), func(dst []byte) ([]byte, error) { return gocode.Register(dst, p, names) })
+		w.write(path.Join(p.Dir, methodsFile), func(dst []byte) ([]byte, error) { return gocode.ManagedMethods(dst, p, names) })
 	}
 	w.write(path.Join(gocode.GroupDir(g), groupFile), func(dst []byte) ([]byte, error) { return gocode.Group(dst, w.provider, g) })
 	w.member(g.Dir, g)
@@ -87,7 +82,7 @@ func (w *writer) providerConfigs() {
 		var names []string
 		for _, o := range w.configs.Objects {
 			if o.Package.Tree == tree {
-				w.object(nil, o, model.Package{}, nil)
+				w.object(nil, o, model.Earlier{}, model.Package{}, nil)
 				objects, names = append(objects, o), append(names, o.Kind)
 			}
 		}

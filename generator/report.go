@@ -20,6 +20,8 @@ type Report struct {
 	// Clashes are the names that had to differ from the natural one, and Collapsed
 	// the objects that are free-form.
 	Clashes, Collapsed, Warnings []Note
+	// NotCarried lists the settings of an upjet configuration that have no effect, each with its nearest equivalent.
+	NotCarried []Note
 	// Written and Removed are the files that the run changed, or would have with
 	// Options.Check. They are sorted, and relative to the repo.
 	Written, Removed []string
@@ -79,7 +81,7 @@ func (r *run) report(files output.Result) *Report {
 	for _, w := range r.in.docsWarnings {
 		notes = append(notes, model.Note{Topic: model.Warning, Resource: w.Page, Text: w.Text})
 	}
-	lists := map[model.Topic]*[]Note{model.Clash: &report.Clashes, model.Collapsed: &report.Collapsed, model.Warning: &report.Warnings}
+	lists := map[model.Topic]*[]Note{model.Clash: &report.Clashes, model.Collapsed: &report.Collapsed, model.Warning: &report.Warnings, model.NotCarried: &report.NotCarried}
 	for _, n := range notes {
 		*lists[n.Topic] = append(*lists[n.Topic], Note{n.Resource, n.Path, n.Text})
 	}

@@ -9,7 +9,8 @@ trap 'rm -f "$PLANEWRIGHT_LEFT_OUT"' EXIT
 
 # A cached result would hide what was left out, and does not notice a change in
 # the code that a test generates, builds and runs.
-go test -count=1 "$@"
+# make lint runs the whole of go vet, so go test need not run its part.
+go test -count=1 -vet=off "$@"
 status=$?
 
 if [ -s "$PLANEWRIGHT_LEFT_OUT" ]; then

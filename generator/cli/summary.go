@@ -47,6 +47,7 @@ func printSummary(w io.Writer, repo string, r *generator.Report) {
 	printCollapsed(w, r.Collapsed)
 	printNotes(w, "Clashes settled:", r.Clashes)
 	printNotes(w, "Warnings:", r.Warnings)
+	printNotes(w, "Not carried over from upjet:", r.NotCarried)
 	if len(r.Edited) > 0 {
 		fmt.Fprintln(w, "Hand edits were undone in:")
 		printWrapped(w, r.Edited)

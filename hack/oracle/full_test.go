@@ -8,3 +8,6 @@ var realTypes = map[string][]string{
 	"aws":    {"^aws_(iam|s3|bedrockagent|ec2|vpc|rds|db|eks|ssm|cognito|instance|security)"},
 	"tls":    {"^tls_"},
 }
+
+// convertedTypes get upjet's default configuration, beside those with rules.
+var convertedTypes = []string{"."}

@@ -3,8 +3,6 @@ package oracle_test
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,9 +20,7 @@ import (
 )
 
 func TestManifestsAreUpjets(t *testing.T) {
-	tools := testbed.Work("goimports")
-	testbed.Must(t, testbed.Build(testbed.Root(), "golang.org/x/tools/cmd/goimports", filepath.Join(tools, "goimports")))
-	t.Setenv("PATH", tools+string(os.PathListSeparator)+os.Getenv("PATH"))
+	testbed.Must(t, oracle.UseGoimports())
 	for name, include := range realTypes {
 		t.Run(name, func(t *testing.T) {
 			file := testbed.Schema(t, name)

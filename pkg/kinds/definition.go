@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -32,6 +33,9 @@ type Definition struct {
 	// LookupSchema is the body of the data source, or the arguments of the list
 	// call, that Behaviour.Lookup uses.
 	LookupSchema *schema.Shape
+	// Inherited is nil unless another generator published the kind. Its manifests
+	// may then have fields that Fields lacks, which mean nothing to Terraform.
+	Inherited *inherited.Behaviour
 }
 
 // View is a set of the three places where a field can appear.
@@ -59,6 +63,8 @@ type Field struct {
 	// Secret is set for a sensitive or write-only field, whether the schema or the
 	// author says so. Fields inside it have no spelling.
 	Secret bool
+	// Unpublished keeps a secret out of the connection Secret.
+	Unpublished bool
 	// Single is set for a list or set of at most one item that is spelled as the item.
 	Single bool
 	// Fields spells Schema.Shape.Innermost(), if that is an object.
@@ -73,10 +79,12 @@ type Reference struct {
 	Ref      string `json:"ref"`
 	Selector string `json:"selector"`
 	// Group, Version and Kind name the target. Group is the short group; the scope
-	// is that of the resource that refers.
+	// is that of the resource that refers. An inherited reference may have no target.
 	Group   string `json:"group,omitempty"`
 	Version string `json:"version"`
 	Kind    string `json:"kind"`
+	// NamespacedVersion is empty where it is Version.
+	NamespacedVersion string `json:"namespacedVersion,omitempty"`
 	// Path is the value's field path under the target's status.atProvider, in the
 	// syntax of Crossplane's fieldpath package. Empty means the external name.
 	Path string `json:"path,omitempty"`

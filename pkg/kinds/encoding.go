@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -16,14 +17,15 @@ import (
 // descriptions.
 
 type storedDefinition struct {
-	TerraformType   string           `json:"terraformType"`
-	DataSource      bool             `json:"dataSource,omitempty"`
-	SchemaVersion   int64            `json:"schemaVersion"`
-	Behaviour       config.Behaviour `json:"behaviour,omitzero"`
-	IdentityVersion int64            `json:"identityVersion,omitempty"`
-	Identity        []storedField    `json:"identity,omitzero"`
-	Lookup          []storedField    `json:"lookup,omitzero"`
-	Fields          []storedField    `json:"fields"`
+	TerraformType   string               `json:"terraformType"`
+	DataSource      bool                 `json:"dataSource,omitempty"`
+	SchemaVersion   int64                `json:"schemaVersion"`
+	Behaviour       config.Behaviour     `json:"behaviour,omitzero"`
+	Inherited       *inherited.Behaviour `json:"inherited,omitempty"`
+	IdentityVersion int64                `json:"identityVersion,omitempty"`
+	Identity        []storedField        `json:"identity,omitzero"`
+	Lookup          []storedField        `json:"lookup,omitzero"`
+	Fields          []storedField        `json:"fields"`
 }
 
 type storedSettings struct {
@@ -53,14 +55,14 @@ var kindNames = []string{
 }
 
 // flagLetters names the flags in the order of flagsOf.
-const flagLetters = "rocswnbgFIAS1"
+const flagLetters = "rocswnbgFIAS1U"
 
 func flagsOf(f *Field) [len(flagLetters)]bool {
 	s := f.Schema
 	return [...]bool{
 		s.Required, s.Optional, s.Computed, s.Sensitive, s.WriteOnly,
 		s.Form == schema.NestedAttribute, s.Form == schema.Block, s.Form == schema.GroupBlock,
-		f.Views&ForProvider != 0, f.Views&InitProvider != 0, f.Views&AtProvider != 0, f.Secret, f.Single,
+		f.Views&ForProvider != 0, f.Views&InitProvider != 0, f.Views&AtProvider != 0, f.Secret, f.Single, f.Unpublished,
 	}
 }
 
@@ -92,6 +94,8 @@ func setFlag(f *Field, letter rune) error {
 		f.Secret = true
 	case '1':
 		f.Single = true
+	case 'U':
+		f.Unpublished = true
 	default:
 		return fmt.Errorf("unknown flag %q", letter)
 	}
@@ -102,7 +106,7 @@ func setFlag(f *Field, letter rune) error {
 func EncodeDefinition(d *Definition) ([]byte, error) {
 	stored := storedDefinition{
 		TerraformType: d.TerraformType, DataSource: d.DataSource, SchemaVersion: d.Schema.Version,
-		Behaviour: d.Behaviour, Fields: storeFields(d.Fields), Lookup: storeShape(d.LookupSchema),
+		Behaviour: d.Behaviour, Inherited: d.Inherited, Fields: storeFields(d.Fields), Lookup: storeShape(d.LookupSchema),
 	}
 	if id := d.Schema.Identity; id != nil {
 		stored.IdentityVersion, stored.Identity = id.Version, storeShape(id.Body)
@@ -118,7 +122,7 @@ func DecodeDefinition(data []byte) (*Definition, error) {
 	}
 	var l loader
 	d := &Definition{
-		TerraformType: stored.TerraformType, DataSource: stored.DataSource, Behaviour: stored.Behaviour,
+		TerraformType: stored.TerraformType, DataSource: stored.DataSource, Behaviour: stored.Behaviour, Inherited: stored.Inherited,
 		Schema: &schema.Resource{Version: stored.SchemaVersion}, LookupSchema: l.shape(stored.Lookup),
 	}
 	d.Schema.Body, d.Fields = l.object(stored.Fields)

@@ -57,8 +57,20 @@ type Group struct {
 // Entry is one kind.
 type Entry struct {
 	Kind, Version string
+	// NamespacedVersion is empty where it is Version.
+	NamespacedVersion string
 	// File is the name of the kind's Definition in its group's Files.
 	File string
+	// History is the name of its History there, if it has earlier versions.
+	History string
+}
+
+// VersionIn returns the kind's current version in a scope.
+func (e Entry) VersionIn(namespaced bool) string {
+	if namespaced && e.NamespacedVersion != "" {
+		return e.NamespacedVersion
+	}
+	return e.Version
 }
 
 // CheckFormat refuses a table that this runtime cannot read.

@@ -16,12 +16,13 @@ var errUsage = errors.New("wrong usage")
 type flags struct {
 	Plugin          string `env:"PLUGIN" placeholder:"BINARY" help:"The Terraform provider's binary. It takes the place of one that is linked in."`
 	RecordNamespace string `env:"RECORD_NAMESPACE,POD_NAMESPACE" placeholder:"NAMESPACE" help:"The namespace of the records and of the leader's lease."`
+	Shard           shard  `env:"SHARD" placeholder:"SELECTOR" help:"Serve only the managed resources that match this label selector."`
 	Debug           bool   `short:"d" env:"DEBUG" help:"Log each reconcile."`
 
 	Poll             time.Duration `default:"10m" env:"POLL" help:"How often each resource is checked for drift."`
 	Sync             time.Duration `short:"s" default:"1h" env:"SYNC" help:"How often the cache is resynchronised."`
 	PollStateMetric  time.Duration `default:"5s" env:"POLL_STATE_METRIC" help:"How often resources are counted for metrics."`
-	MaxReconcileRate int           `default:"10" env:"MAX_RECONCILE_RATE" help:"The most reconciles in a second, and at once for one kind."`
+	MaxReconcileRate int           `default:"10" env:"MAX_RECONCILE_RATE" help:"The most reconciles in a second, and at once for one kind and ProviderConfig."`
 	MaxOperations    int           `default:"500" help:"The most creates, updates and deletes that run at once."`
 	MaxInstances     int           `default:"16" help:"The most configured instances of the Terraform provider that live at once."`
 
@@ -37,11 +38,14 @@ type flags struct {
 
 	MetricsBindAddress     string `default:":8080" env:"METRICS_BIND_ADDRESS" help:"Where to serve /metrics; 0 for nowhere."`
 	HealthProbeBindAddress string `default:":8081" env:"HEALTH_PROBE_BIND_ADDRESS" help:"Where to serve /healthz and /readyz; 0 for nowhere."`
+	PprofBindAddress       string `placeholder:"ADDRESS" help:"Where to serve Go's profiles. By default they are not served."`
 
-	// A deployment that was written for an upjet provider passes these.
-	EnableSecretCache bool   `hidden:"" negatable:""`
-	WebhookPort       int    `hidden:""`
-	CertsDir          string `hidden:""`
+	CertsDir    string `env:"CERTS_DIR,TLS_SERVER_CERTS_DIR,WEBHOOK_TLS_CERT_DIR" placeholder:"DIR" help:"The folder with tls.crt and tls.key for the conversion webhook. Without it none is served."`
+	WebhookHost string `placeholder:"HOST" help:"The address of the conversion webhook. The default is all."`
+	WebhookPort int    `default:"9443" env:"WEBHOOK_PORT" help:"Its port."`
+
+	// A deployment that was written for an upjet provider passes this.
+	EnableSecretCache bool `hidden:"" negatable:""`
 }
 
 // parseFlags reports helped if it printed the help, after which there is nothing to do.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -18,7 +19,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
+	"github.com/planewright/planewright/pkg/internal/conversion"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -54,6 +57,7 @@ func newScheme(o Options) (*runtime.Scheme, error) {
 func cacheOptions(f flags) cache.Options {
 	return cache.Options{
 		SyncPeriod:       &f.Sync,
+		NewInformer:      f.Shard.newInformer,
 		DefaultTransform: cache.TransformStripManagedFields(),
 		ByObject: map[client.Object]cache.ByObject{
 			&apiextensionsv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema},
@@ -89,7 +93,7 @@ func newManager(o Options, f flags) (ctrl.Manager, error) {
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &coordinationv1.Lease{}}}},
 
 		LeaderElection:                f.LeaderElection,
-		LeaderElectionID:              leaseName(o.Table),
+		LeaderElectionID:              leaseName(o.Table) + f.Shard.leaseSuffix(),
 		LeaderElectionNamespace:       f.RecordNamespace,
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 new(leaseDuration),
@@ -98,6 +102,8 @@ func newManager(o Options, f flags) (ctrl.Manager, error) {
 
 		Metrics:                metricsserver.Options{BindAddress: f.MetricsBindAddress},
 		HealthProbeBindAddress: f.HealthProbeBindAddress,
+		PprofBindAddress:       f.PprofBindAddress,
+		WebhookServer:          webhook.NewServer(webhook.Options{Host: f.WebhookHost, Port: f.WebhookPort, CertDir: f.CertsDir}),
 	})
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster: %w", err)
@@ -107,4 +113,22 @@ func newManager(o Options, f flags) (ctrl.Manager, error) {
 		return nil, fmt.Errorf("adding the health probes: %w", err)
 	}
 	return mgr, nil
+}
+
+// serveConversions runs in every pod, leader or not, and starts before the cache, which may need it.
+func serveConversions(mgr ctrl.Manager, table kinds.Table, f flags, log logging.Logger) error {
+	conversions := conversion.NewWebhook(table)
+	if len(conversions) == 0 {
+		return nil
+	}
+	if f.CertsDir == "" {
+		log.Info("Serving no conversion webhook, since --certs-dir is not set. Objects in earlier API versions cannot be used.")
+		return nil
+	}
+	server := mgr.GetWebhookServer()
+	server.Register(kinds.ConversionPath, conversions)
+	if err := mgr.AddReadyzCheck("webhook", server.StartedChecker()); err != nil {
+		return fmt.Errorf("adding the webhook's probe: %w", err)
+	}
+	return nil
 }

@@ -57,6 +57,9 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := serveConversions(mgr, o.Table, f, log); err != nil {
+		return nil, err
+	}
 	metrics, err := registerMetrics(f.PollStateMetric)
 	if err != nil {
 		return nil, err
@@ -90,6 +93,9 @@ func newProcess(ctx context.Context, o Options, f flags) (*process, error) {
 		Operations:     background.NewRunner(f.MaxOperations, f.ShutdownTimeout, instances.Stop),
 		SettlingPeriod: f.SettlingPeriod, OperationTimeout: f.OperationTimeout,
 	}}
+	if f.Shard != "" {
+		p.Targets.OtherShards = mgr.GetAPIReader()
+	}
 	return p, p.startControllers(ctx)
 }
 

@@ -77,7 +77,7 @@ func (p *process) controllers() []gated {
 		for _, entry := range group.Kinds {
 			definition := sync.OnceValues(func() (*kinds.Definition, error) { return group.Definition(entry) })
 			for _, namespaced := range []bool{false, true} {
-				kind := schema.GroupVersionKind{Group: kinds.APIGroup(p.table.RootGroup, group.Name, namespaced), Version: entry.Version, Kind: entry.Kind}
+				kind := schema.GroupVersionKind{Group: kinds.APIGroup(p.table.RootGroup, group.Name, namespaced), Version: entry.VersionIn(namespaced), Kind: entry.Kind}
 				all = append(all, gated{needs: []schema.GroupVersionKind{kind}, setup: func() error {
 					def, err := definition()
 					if err != nil {

@@ -103,6 +103,9 @@ func (p *Provider) Apply(rules *config.Rules) {
 			described.Description = page.Description
 		}
 		rule.Schema = &described
+		if rule.Inherited != nil {
+			continue
+		}
 		for _, path := range slices.Sorted(maps.Keys(page.References)) {
 			target := page.References[path]
 			rules.Suggest(rule, strings.Split(path, "."), config.Reference{Resource: target.Resource, Attribute: target.Attribute})

@@ -13,6 +13,8 @@ const (
 	CRDs        = "package/crds"
 	PackageMeta = "package/crossplane.yaml"
 	Schema      = "config/schema.json"
+	// Frozen has folders of CRDs in which earlier API versions were published.
+	Frozen = "config/frozen"
 	// Provider is the main package of the whole provider.
 	Provider = "cmd/provider"
 	// Family has a main package for each member of a family.

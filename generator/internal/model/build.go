@@ -49,8 +49,8 @@ func (p *Provider) categories(role string) []string {
 	return []string{"crossplane", role, p.Name}
 }
 
-// Build walks one resource.
-func (p *Provider) Build(k *Kind) (*API, error) {
+// Build walks one resource. reserved is what its earlier versions take of a CRD's budget.
+func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
 	s := &speller{targets: p.targets, owner: k.Source()}
 	nodes := s.resource(k)
 	pin, err := k.encodePin(nodes)
@@ -61,6 +61,12 @@ func (p *Provider) Build(k *Kind) (*API, error) {
 		TerraformType: k.Rule.Type, DataSource: k.Rule.DataSource, Schema: k.Rule.Schema,
 		Fields: fieldsOf(nodes), Behaviour: k.Rule.Behaviour, LookupSchema: k.Rule.LookupSchema,
 	}}
+	if from := k.Rule.Inherited; from != nil {
+		api.Definition.Inherited = &from.Behaviour
+		for _, text := range from.Dropped {
+			s.notes = append(s.notes, Note{Topic: NotCarried, Resource: s.owner, Text: text})
+		}
+	}
 	for _, n := range nodes {
 		summary := Summary{&n.Field, n.doc, n.isRequired() && n.Schema.Name != k.nameArgument()}
 		if n.Views&arguments != 0 {
@@ -71,7 +77,7 @@ func (p *Provider) Build(k *Kind) (*API, error) {
 	}
 
 	doc, rules := rootDoc(k), specRules(k, nodes)
-	room := p.Budget - envelopeSize - jsonSize(doc)
+	room := p.Budget - reserved - envelopeSize - jsonSize(doc)
 	for _, rule := range rules {
 		room -= requiredSize + jsonSize(rule.Rule+rule.Message)
 	}
@@ -84,7 +90,7 @@ func (p *Provider) Build(k *Kind) (*API, error) {
 	for _, tree := range Scopes {
 		api.Objects = append(api.Objects, &Object{
 			Role: ManagedRole, Kind: k.Name, Plural: k.Plural, Singular: k.Singular,
-			Package: p.Package(tree, k.Group, k.Version), Namespaced: tree == NamespacedTree, TerraformType: k.Rule.Type,
+			Package: p.Package(tree, k.Group, k.VersionIn(tree)), Namespaced: tree == NamespacedTree, TerraformType: k.Rule.Type,
 			Categories: p.categories("managed"), Columns: managedColumns, Root: root, Spec: spec, Status: status,
 		})
 	}
@@ -139,6 +145,9 @@ func managedTypes(k *Kind, doc string, nodes []*node, rules []Rule) (root, spec,
 		GoName: "ForProvider", JSON: "forProvider", Type: parameters, ByValue: nodes != nil, Always: nodes != nil, Required: true, InExample: true,
 		Doc: "ForProvider holds the arguments that are enforced at all times.",
 	}}
+	if k.Rule.Inherited != nil {
+		parameters = b.view("InitParameters", "holds the arguments that can seed.", nodes, kinds.InitProvider)
+	}
 	if !k.Rule.DataSource {
 		spec.Fields = append(spec.Fields, Field{
 			GoName: "InitProvider", JSON: "initProvider", Type: parameters, ByValue: nodes != nil,

@@ -142,6 +142,9 @@ func (n *namer) registry(group string) *registry {
 
 func (n *namer) claimant(rule *config.Rule) claimant {
 	k := &Kind{Rule: rule, Version: cmp.Or(rule.Version, defaultVersion)}
+	if rule.NamespacedVersion != k.Version {
+		k.NamespacedVersion = rule.NamespacedVersion
+	}
 	k.pin = cmp.Or(n.pins.kinds[k.Source()], &KindPin{})
 	group, kind := defaultNames(rule.Type, rule.DataSource)
 	if rule.Group != nil {

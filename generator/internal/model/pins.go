@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -34,6 +35,8 @@ type KindPin struct {
 	Kind     string `json:"kind"`
 	Plural   string `json:"plural"`
 	Singular string `json:"singular,omitempty"`
+	// Version is that in which the fields were published. It is empty for v1alpha1.
+	Version string `json:"version,omitempty"`
 	// Rule is what the configuration said of these names.
 	Rule   string    `json:"rule,omitempty"`
 	Fields FieldPins `json:"fields,omitempty"`
@@ -149,10 +152,22 @@ func (p *Pins) Encode(comment string, provider FieldPins, current map[string]jso
 
 func (k *Kind) encodePin(nodes []*node) (json.RawMessage, error) {
 	pin := KindPin{Group: k.Group.Name, Kind: k.Name, Plural: k.Plural, Rule: k.configuredNames(), Fields: pinsOf(nodes)}
+	if k.Version != defaultVersion {
+		pin.Version = k.Version
+	}
 	if k.Singular != pin.singular() {
 		pin.Singular = k.Singular
 	}
 	return json.Marshal(pin)
+}
+
+// fieldPins has none for a new version beside the pinned one, which is the time to follow the schema again.
+func (k *Kind) fieldPins() FieldPins {
+	pinned := cmp.Or(k.pin.Version, defaultVersion)
+	if slices.ContainsFunc(k.Rule.EarlierVersions, func(v config.EarlierVersion) bool { return v.Version == pinned }) && pinned != k.Version {
+		return nil
+	}
+	return k.pin.Fields
 }
 
 func pinsOf(nodes []*node) FieldPins {

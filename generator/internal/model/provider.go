@@ -9,6 +9,8 @@ package model
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -60,10 +62,20 @@ type Kind struct {
 	Rule                            *config.Rule
 	Group                           *Group
 	Name, Plural, Singular, Version string
+	// NamespacedVersion is empty where it is Version.
+	NamespacedVersion string
 
 	pin *KindPin
 	// spelling is the kind's fields without references, for those who refer to it.
 	spelling func() []*node
+}
+
+// VersionIn returns the current version of the kind's package in a tree.
+func (k *Kind) VersionIn(tree Tree) string {
+	if tree == NamespacedTree {
+		return cmp.Or(k.NamespacedVersion, k.Version)
+	}
+	return k.Version
 }
 
 // FileStem is unique in the kind's group, also where file names ignore case.
@@ -85,6 +97,8 @@ const (
 	Clash Topic = iota
 	Collapsed
 	Warning
+	// NotCarried is for a setting of an earlier generator that has no effect here.
+	NotCarried
 )
 
 // Tree is one of the three folders under apis.
@@ -123,14 +137,21 @@ func (p *Provider) ConfigPackage(tree Tree) Package {
 	return p.Package(tree, &Group{}, kinds.ProviderConfigVersion)
 }
 
-// Versions returns the versions that the group's kinds have, sorted.
-func (g *Group) Versions() []string {
-	versions := make([]string, len(g.Kinds))
-	for i, k := range g.Kinds {
-		versions[i] = k.Version
+// Packages yields each package of a group that has kinds, with their names.
+func (p *Provider) Packages(g *Group) iter.Seq2[Package, []string] {
+	return func(yield func(Package, []string) bool) {
+		for _, tree := range Scopes {
+			byVersion := map[string][]string{}
+			for _, k := range g.Kinds {
+				byVersion[k.VersionIn(tree)] = append(byVersion[k.VersionIn(tree)], k.Name)
+			}
+			for _, version := range slices.Sorted(maps.Keys(byVersion)) {
+				if !yield(p.Package(tree, g, version), byVersion[version]) {
+					return
+				}
+			}
+		}
 	}
-	slices.Sort(versions)
-	return slices.Compact(versions)
 }
 
 // NewProvider names the kinds. c has its Name, Module and RootGroup. Beside an

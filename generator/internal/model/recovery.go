@@ -46,6 +46,9 @@ func (api *API) Recovery() Recovery {
 	case def.LookupSchema != nil:
 		return Recovery{Rung: LookedFor, By: "the data source " + behaviour.Lookup.DataSource}
 	}
+	if def.Inherited != nil && def.Inherited.KnownID {
+		return Recovery{Rung: LookedFor, By: "the ID that its external name and arguments give"}
+	}
 	byIdentity, byName := api.byIdentity(), api.byName()
 	// The runtime prefers the identity, but a name serves a manifest that lacks part of it.
 	if byIdentity.Rung != LookedFor || (len(byIdentity.Given) > 0 && byName.Rung == LookedFor && len(byName.Given) == 0) {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -17,29 +19,60 @@ type referenceNames struct{ ref, selector string }
 
 // refer adds the Ref or Refs field and the Selector field of each reference.
 func (s *speller) refer(n *node, taken map[string]*node) {
-	for _, rule := range n.rules.Rule().References {
+	rules := n.rules.Rule().References
+	if n.published != nil && n.published.Reference != nil {
+		rules = s.referAsPublished(n, rules, taken)
+	}
+	for _, rule := range rules {
 		stem, suffix := cmp.Or(rule.Name, n.Schema.Name), "_ref"
 		if isSequence(n.Schema.Shape) {
 			suffix = "_refs"
 		}
-		ref, selector := plainName(stem+suffix), plainName(stem+"_selector")
-		if holder := cmp.Or(taken[ref.JSON], taken[selector.JSON]); holder != nil {
-			s.errs = append(s.errs, fmt.Errorf("%s: %s: %s or %s is taken by %s; give the reference a name of its own",
-				s.owner, n.path(), ref.JSON, selector.JSON, holder.Schema.Name))
-			continue
-		}
-		taken[ref.JSON], taken[selector.JSON] = n, n
-		target := s.targets[source{cmp.Or(rule.Resource, rule.DataSource), rule.Resource == ""}]
-		path, err := target.statusPath(rule.Attribute)
+		target, err := s.target(rule)
 		if err != nil {
 			s.errs = append(s.errs, fmt.Errorf("%s: %s: %w", s.owner, n.path(), err))
 			continue
 		}
-		n.referenceNames = append(n.referenceNames, referenceNames{ref.Go, selector.Go})
-		n.References = append(n.References, kinds.Reference{
-			Ref: ref.JSON, Selector: selector.JSON, Group: target.Group.Name, Version: target.Version, Kind: target.Name, Path: path,
-		})
+		s.addReference(n, plainName(stem+suffix), plainName(stem+"_selector"), target, taken)
 	}
+}
+
+// referAsPublished gives the published fields the target of the rule that has no
+// name, and returns the other rules. The fields stay also if there is no target.
+func (s *speller) referAsPublished(n *node, rules []config.Reference, taken map[string]*node) []config.Reference {
+	published := n.published.Reference
+	var target kinds.Reference
+	err := errors.New(cmp.Or(published.Why, "the configuration takes its target away"))
+	if i := slices.IndexFunc(rules, func(rule config.Reference) bool { return rule.Name == "" }); i >= 0 {
+		target, err = s.target(rules[i])
+		rules = slices.Delete(slices.Clone(rules), i, i+1)
+	}
+	if err != nil {
+		s.note(NotCarried, n, "%s cannot be resolved, since %v; the nearest is a rule under references, with a resource and an attribute", published.Ref, err)
+	}
+	named := func(name string) fieldName { return fieldName{exported(strings.ToUpper(name[:1]) + name[1:]), name} }
+	s.addReference(n, named(published.Ref), named(published.Selector), target, taken)
+	return rules
+}
+
+func (s *speller) target(rule config.Reference) (kinds.Reference, error) {
+	target := s.targets[source{cmp.Or(rule.Resource, rule.DataSource), rule.Resource == ""}]
+	path, err := target.statusPath(rule.Attribute)
+	if err != nil {
+		return kinds.Reference{}, err
+	}
+	return kinds.Reference{Group: target.Group.Name, Version: target.Version, NamespacedVersion: target.NamespacedVersion, Kind: target.Name, Path: path}, nil
+}
+
+func (s *speller) addReference(n *node, ref, selector fieldName, target kinds.Reference, taken map[string]*node) {
+	if holder := cmp.Or(taken[ref.JSON], taken[selector.JSON]); holder != nil {
+		s.errs = append(s.errs, fmt.Errorf("%s: %s: %s or %s is taken by %s; give the reference a name of its own",
+			s.owner, n.path(), ref.JSON, selector.JSON, holder.Schema.Name))
+		return
+	}
+	taken[ref.JSON], taken[selector.JSON] = n, n
+	target.Ref, target.Selector = ref.JSON, selector.JSON
+	n.referenceNames, n.References = append(n.referenceNames, referenceNames{ref.Go, selector.Go}), append(n.References, target)
 }
 
 // statusPath spells a Terraform path that has all its indexes as a field path
@@ -53,7 +86,7 @@ func (k *Kind) statusPath(attribute string) (string, error) {
 	for segment := range strings.SplitSeq(attribute, ".") {
 		switch shape.Kind {
 		case schema.Object:
-			i := slices.IndexFunc(nodes, func(n *node) bool { return n.Schema.Name == segment })
+			i := slices.IndexFunc(nodes, func(n *node) bool { return n.Schema.Name == segment && !n.extra })
 			if i < 0 || nodes[i].Views&kinds.AtProvider == 0 {
 				return "", fmt.Errorf("%s.%s is not in the target's status; refer to another attribute", k.Source(), attribute)
 			}

@@ -29,6 +29,9 @@ func (n *node) isRequired() bool {
 	if required := n.rules.Rule().Required; required != nil {
 		return *required
 	}
+	if n.published != nil {
+		return n.published.Schema.Required
+	}
 	return n.Schema.Required
 }
 
@@ -80,16 +83,18 @@ func has(object, field string, typed bool) string {
 // specRules returns the rules for a resource's required top-level arguments.
 func specRules(k *Kind, nodes []*node) []Rule {
 	required := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool {
-		return !n.isRequired() || n.Schema.Name == k.nameArgument()
+		return !n.isRequired() || n.Schema.Name == k.nameArgument() || (n.published != nil && n.published.Identifier)
 	})
 	var rules []Rule
 	for group := range slices.Chunk(required, max(1, (len(required)+maxPolicyRules-1)/maxPolicyRules)) {
 		tests, paths := make([]string, len(group)), make([]string, len(group))
 		for i, n := range group {
 			tests[i], paths[i] = n.givenIn("self.forProvider"), "spec.forProvider."+n.JSON
-			if seeded := n.givenIn("self.initProvider"); !k.Rule.DataSource && len(n.References) > 0 {
+			switch seeded := n.givenIn("self.initProvider"); {
+			case n.Views&kinds.InitProvider == 0 || (n.published != nil && n.Secret):
+			case len(n.References) > 0:
 				tests[i] += " || (has(self.initProvider) && (" + seeded + "))"
-			} else if !k.Rule.DataSource {
+			default:
 				tests[i] += " || (has(self.initProvider) && " + seeded + ")"
 			}
 		}

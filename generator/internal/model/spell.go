@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -23,6 +24,11 @@ type node struct {
 	children []*node
 	rules    *config.FieldRules
 	pin      FieldPin
+	// published is nil unless another generator published the field.
+	published *inherited.Field
+	// extra is set for a published field that stands for none in the schema, and
+	// unsettable for a published argument that the provider only reports.
+	extra, unsettable bool
 
 	// inConfig is set for a field of a ProviderConfig.
 	inConfig    bool
@@ -77,8 +83,10 @@ type speller struct {
 	targets  map[source]*Kind
 	owner    string
 	inConfig bool
-	notes    []Note
-	errs     []error
+	// inherited is the top level of a kind that another generator published, or nil.
+	inherited inherited.Fields
+	notes     []Note
+	errs      []error
 }
 
 func (s *speller) note(topic Topic, n *node, format string, args ...any) {
@@ -90,7 +98,11 @@ func (s *speller) resource(k *Kind) []*node {
 	if k.Rule.DataSource {
 		views &^= kinds.InitProvider
 	}
-	return s.object(nil, k.Rule.Schema.Body, k.Rule.Fields, k.pin.Fields, views)
+	if from := k.Rule.Inherited; from != nil {
+		s.inherited = from.Fields
+		return s.object(nil, k.Rule.Schema.Body, k.Rule.Fields, nil, views)
+	}
+	return s.object(nil, k.Rule.Schema.Body, k.Rule.Fields, k.fieldPins(), views)
 }
 
 func (s *speller) object(parent *node, object *schema.Shape, rules *config.FieldRules, pins FieldPins, views kinds.View) []*node {
@@ -101,6 +113,9 @@ func (s *speller) object(parent *node, object *schema.Shape, rules *config.Field
 		n.Secret = f.Sensitive || f.WriteOnly || isSet(n.rules.Rule().Sensitive)
 		n.Views, n.doc = views&n.ownViews(), describe(f.Description)
 		n.inConfig, nodes[i] = s.inConfig, n
+	}
+	if s.inherited != nil {
+		nodes = s.asPublished(parent, nodes, views)
 	}
 	taken := s.name(nodes)
 	for _, n := range nodes {
@@ -125,9 +140,16 @@ func (s *speller) object(parent *node, object *schema.Shape, rules *config.Field
 }
 
 func fieldsOf(nodes []*node) kinds.Fields {
-	fields := make(kinds.Fields, len(nodes))
-	for i, n := range nodes {
-		fields[i] = &n.Field
+	fields := make(kinds.Fields, 0, len(nodes))
+	for _, n := range nodes {
+		f := &n.Field
+		if n.unsettable {
+			f = new(*f)
+			f.Views &^= arguments
+		}
+		if !n.extra {
+			fields = append(fields, f)
+		}
 	}
 	return fields
 }
@@ -199,9 +221,11 @@ func (n *node) alternative(wanted string, attempt int) string {
 
 // chooseSingle makes a block of at most one item an object, unless it was published otherwise.
 func (s *speller) chooseSingle(n *node) {
-	const remedy = "to follow the schema, which breaks existing manifests, remove the field from the pin file"
+	const remedy = "to follow the schema, give the kind a new version and keep this one under earlierVersions"
 	shape, atMostOne := n.Schema.Shape, n.Schema.MaxItems == 1
 	switch {
+	case n.published != nil:
+		n.Single = n.published.Embedded && isSequence(shape)
 	case !isSequence(shape) || shape.Elem.Kind != schema.Object:
 		if n.pin.As != "" && n.pin.As != n.spelledAs() {
 			s.note(Warning, n, "was published as an %s, which its new type cannot be; existing manifests break", n.pin.As)
@@ -224,7 +248,7 @@ var (
 
 func (s *speller) warnIfLooksSecret(n *node) {
 	name := n.Schema.Name
-	if n.Views != 0 && n.Schema.Shape.Innermost().Kind == schema.String && n.rules.Rule().Sensitive == nil &&
+	if n.Views != 0 && !n.extra && n.Schema.Shape.Innermost().Kind == schema.String && n.rules.Rule().Sensitive == nil &&
 		slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) }) && secretEnding.MatchString(name) {
 		s.note(Warning, n, "looks secret, but the provider does not mark it; set sensitive to true or false")
 	}

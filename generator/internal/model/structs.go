@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -52,8 +53,7 @@ func (b *builder) object(prefix string, nodes []*node, view kinds.View) *Struct 
 			continue
 		}
 		f := Field{GoName: goNames.claim(n.goName), JSON: n.JSON, Doc: n.doc, Type: b.typeOf(prefix, n, view)}
-		shape := n.Schema.Shape
-		f.MergesByMember = !n.Secret && (shape.Kind == schema.Set || shape.Kind == schema.Map) && shape.Elem.Kind.IsPrimitive()
+		f.Merge = n.merge(view)
 		if n.parent != nil && n.isRequired() {
 			// In every view, so that they can still share the type.
 			f.Doc = strings.TrimPrefix(f.Doc+"\n"+RequiredNote, "\n")
@@ -68,16 +68,37 @@ func (b *builder) object(prefix string, nodes []*node, view kinds.View) *Struct 
 		} else {
 			f.Required = required
 		}
+		if n.published != nil {
+			f.Required, f.Default = f.Required || n.publishedAsRequired(view), n.published.Default
+		}
 		s.Fields = append(append(s.Fields, f), referenceFields(n, goNames)...)
 	}
 	s.Shared = b.mayShare && !slices.ContainsFunc(s.Fields, func(f Field) bool { return f.Type.differsByScope() })
 	return s
 }
 
+func (n *node) merge(view kinds.View) Merge {
+	switch shape := n.Schema.Shape; {
+	case n.Secret || n.Single || !shape.Kind.IsCollection():
+		return Merge{}
+	case n.published != nil && (view == kinds.AtProvider || n.collapsed) && n.published.Merge.Keys != "":
+		return Merge{}
+	case n.published != nil:
+		return n.published.Merge
+	case shape.Kind == schema.List || !shape.Elem.Kind.IsPrimitive():
+		return Merge{}
+	case shape.Kind == schema.Set:
+		return Merge{Type: "set"}
+	default:
+		return Merge{Type: "granular"}
+	}
+}
+
 func referenceFields(n *node, goNames uniqueNames) []Field {
 	var fields []Field
 	for i, r := range n.References {
 		ref := Field{GoName: goNames.claim(n.referenceNames[i].ref), JSON: r.Ref, Type: Type{Known: Reference}}
+		r.Kind = cmp.Or(r.Kind, "resource")
 		ref.Doc = "Names the " + r.Kind + " that supplies " + n.JSON + "."
 		if isSequence(n.Schema.Shape) {
 			ref.Type.Collections, ref.Doc = string(Array), "Names each "+r.Kind+" that adds to "+n.JSON+"."
@@ -100,7 +121,8 @@ var (
 )
 
 func (b *builder) typeOf(prefix string, n *node, view kinds.View) Type {
-	if n.Secret {
+	// upjet spells a secret collection in initProvider as if it were no secret.
+	if n.Secret && (n.published == nil || view != kinds.InitProvider || n.SecretForm() == kinds.SecretKey) {
 		return secretTypes[n.SecretForm()]
 	}
 	var t Type
@@ -116,12 +138,14 @@ func (b *builder) typeOf(prefix string, n *node, view kinds.View) Type {
 		}
 	}
 	switch {
+	case shape.Kind == schema.Number && n.published != nil && n.published.Integer:
+		t.Known = Integer
 	case shape.Kind != schema.Object:
 		t.Known = leafTypes[shape.Kind]
 	case n.collapsed:
 		t.Known = FreeForm
 	default:
-		t.Struct = b.nested(fit(prefix+"_"+n.goName, maxName), n, view)
+		t.Struct = b.nested(fit(prefix+"_"+n.goName, maxName), n, n.viewInside(view))
 	}
 	return t
 }
@@ -135,6 +159,8 @@ func (b *builder) nested(name string, n *node, view kinds.View) *Struct {
 	}
 	if view == kinds.AtProvider {
 		name += "Observation"
+	} else if view == kinds.InitProvider {
+		name += "Init"
 	}
 	s.Name, b.made[n.goName] = b.names.claim(name), append(b.made[n.goName], s)
 	return s

@@ -1,5 +1,7 @@
 package model
 
+import "github.com/planewright/planewright/internal/inherited"
+
 // GoType names a Go type. Path is empty for a predeclared one.
 type GoType struct{ Path, Name string }
 
@@ -32,6 +34,7 @@ func crossplane(cluster, namespaced string) *Known {
 var (
 	String      = known("", "string")
 	Bool        = known("", "bool")
+	Integer     = known("", "int64")
 	Number      = known(APITypesPath, "Number")
 	AnyValue    = known(ExtensionsPath, "JSON")
 	FreeForm    = known(APITypesPath, "Object")
@@ -104,10 +107,14 @@ type Field struct {
 	Required bool
 	// InExample is set for a field that an example must give.
 	InExample bool
-	// MergesByMember makes server-side apply treat a collection of primitives as a
-	// set, or as a granular map.
-	MergesByMember bool
+	// Merge is how server-side apply treats a collection.
+	Merge Merge
+	// Default is that of a string, or empty.
+	Default string
 }
+
+// Merge is a list type or a map type, and the keys that the list type map needs.
+type Merge = inherited.Merge
 
 // Role is the part that a kind plays in Crossplane.
 type Role uint8
@@ -137,6 +144,14 @@ type Object struct {
 	Columns       []Column
 	// Root is the type of the whole object. Spec and Status are nil for a usage.
 	Root, Spec, Status *Struct
+}
+
+// Earlier is the part of a CRD that the versions before the current one add.
+type Earlier struct {
+	// Versions is the YAML of their items in spec.versions.
+	Versions string
+	// Stored is set if one of them is the storage version.
+	Stored bool
 }
 
 // Structs returns s and every Struct inside it, each once, outer ones first.

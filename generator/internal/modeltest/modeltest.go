@@ -26,7 +26,7 @@ func APIs(t schematest.Fataler, p *model.Provider) []*model.API {
 	t.Helper()
 	var apis []*model.API
 	for _, k := range p.Kinds() {
-		api, err := p.Build(k)
+		api, err := p.Build(k, 0)
 		must(t, err)
 		apis = append(apis, api)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,11 +22,17 @@ type Recipe struct {
 	Name string
 	// Flags go to the generator, besides --out.
 	Flags []string
+	// Before has the flags of earlier runs of the generator in the same repo.
+	Before [][]string
 	// Files are written into the generated repo, as its author would, by path.
 	// With any under apis, the generator runs again.
 	Files map[string]string
 	// Members names the members of a family to run, in place of the whole provider.
 	Members []string
+	// OwnGenerator has the repo's `make generate` run after Files are written.
+	OwnGenerator bool
+	// Write, if set, takes the place of the generator, and of all of the above.
+	Write func(repo string) error
 }
 
 // Build is a generated provider.
@@ -53,10 +60,6 @@ var buildGenerator = sync.OnceValues(func() (string, error) {
 // folder is always the same and the binary is kept outside it, so that the go
 // command compiles and links only what has changed since the last run.
 func (r Recipe) Build() (*Build, error) {
-	generator, err := buildGenerator()
-	if err != nil {
-		return nil, err
-	}
 	home := testbed.Work("providers", r.Name)
 	// One build at a time: side by side they would each compile the same packages.
 	unlock, err := testbed.Lock(filepath.Dir(home))
@@ -69,36 +72,13 @@ func (r Recipe) Build() (*Build, error) {
 	if err := os.RemoveAll(b.Dir); err != nil {
 		return nil, err
 	}
-	generate := func() error {
-		cmd := exec.Command(generator, append([]string{"--out", b.Dir}, r.Flags...)...)
-		cmd.Env = append(os.Environ(), testbed.TerraformEnv()...)
-		report, err := cmd.CombinedOutput()
-		if b.Report = string(report); err != nil {
-			return fmt.Errorf("%s: %w\n%s", cmd, err, report)
-		}
-		return nil
+	if r.Write != nil {
+		err = r.Write(b.Dir)
+	} else {
+		err = r.generate(b)
 	}
-	if err := generate(); err != nil {
+	if err != nil {
 		return nil, err
-	}
-	var hasKinds bool
-	for path, content := range r.Files {
-		hasKinds = hasKinds || strings.HasPrefix(path, "apis/")
-		file := filepath.Join(b.Dir, path)
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			return nil, err
-		}
-		if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
-			return nil, err
-		}
-	}
-	if err := testbed.Go(b.Dir, "mod", "tidy"); err != nil {
-		return nil, err
-	}
-	if hasKinds {
-		if err := generate(); err != nil {
-			return nil, err
-		}
 	}
 	if b.Binaries, err = r.compile(b.Dir, home); err != nil {
 		return nil, err
@@ -109,6 +89,57 @@ func (r Recipe) Build() (*Build, error) {
 	}
 	b.CRDs = crds.CRDs
 	return b, nil
+}
+
+func (r Recipe) generate(b *Build) error {
+	generator, err := buildGenerator()
+	if err != nil {
+		return err
+	}
+	for _, flags := range append(slices.Clip(r.Before), r.Flags) {
+		if err := b.run(generator, append(slices.Clip(flags), "--out", b.Dir)...); err != nil {
+			return err
+		}
+	}
+	if err := WriteFiles(b.Dir, r.Files); err != nil {
+		return err
+	}
+	if r.OwnGenerator {
+		return b.run("make", "-C", b.Dir, "generate")
+	}
+	if err := testbed.Go(b.Dir, "mod", "tidy"); err != nil {
+		return err
+	}
+	for path := range r.Files {
+		if strings.HasPrefix(path, "apis/") {
+			return b.run(generator, append(slices.Clip(r.Flags), "--out", b.Dir)...)
+		}
+	}
+	return nil
+}
+
+func (b *Build) run(program string, args ...string) error {
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(os.Environ(), testbed.TerraformEnv()...)
+	report, err := cmd.CombinedOutput()
+	if b.Report = string(report); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, report)
+	}
+	return nil
+}
+
+// WriteFiles writes files by their paths in a folder.
+func WriteFiles(dir string, files map[string]string) error {
+	for path, content := range files {
+		file := filepath.Join(dir, path)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r Recipe) compile(repo, into string) (binaries []string, err error) {

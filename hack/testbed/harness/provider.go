@@ -147,6 +147,16 @@ func (p *Provider) Restart(t testing.TB, flags ...string) *Pod {
 	return p.Start(t, flags...)
 }
 
+// Replace ends the newest process, installs the CRDs of another build of the same
+// kinds, and starts that, as a new revision of a package would.
+func (p *Provider) Replace(t testing.TB, r Recipe) {
+	t.Helper()
+	p.Build = once(t, "build "+r.Name, r.Build)
+	p.Pod().Terminate(t)
+	testbed.Must(t, p.Cluster.Install(p.CRDs...))
+	p.Start(t)
+}
+
 // Log is all that the provider's processes have printed. A failed run leaves it in .work/runs.
 func (p *Provider) Log() string {
 	var log string

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -171,7 +172,7 @@ func (s *Scope) complete(u *unstructured.Unstructured) {
 		}
 		return
 	}
-	u.SetAPIVersion(crd.Spec.Group + "/" + crd.Spec.Versions[0].Name)
+	u.SetAPIVersion(cmp.Or(u.GetAPIVersion(), crd.Spec.Group+"/"+crd.Spec.Versions[0].Name))
 	testbed.Must(s.T, unstructured.SetNestedField(u.Object, s.Provider.Namespace, "metadata", "labels", providerLabel))
 	if spec, ok := u.Object["spec"].(map[string]any); ok && spec["providerConfigRef"] == nil && !strings.Contains(u.GetKind(), "ProviderConfig") {
 		ref := map[string]any{"name": s.Namespace}

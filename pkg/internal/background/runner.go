@@ -10,7 +10,7 @@ import (
 
 // Runner bounds how many operations run at once, and drains them.
 type Runner struct {
-	limit     int
+	places    *Places
 	timeout   time.Duration
 	interrupt func(context.Context)
 
@@ -26,22 +26,29 @@ type Runner struct {
 // NewRunner returns a runner of at most limit operations, whose drain takes at
 // most timeout. interrupt asks the operations that are still running to stop.
 func NewRunner(limit int, timeout time.Duration, interrupt func(context.Context)) *Runner {
-	return &Runner{limit: limit, timeout: timeout, interrupt: interrupt, idle: make(chan struct{})}
+	// One lane gets four fifths of the places, and each further one leaves some too.
+	places := NewPlaces(limit, func(held, free int) bool { return held < 4*free })
+	return &Runner{places: places, timeout: timeout, interrupt: interrupt, idle: make(chan struct{})}
 }
 
 // Reserve takes the place of one operation, and returns the function that frees
-// it. It returns nil when all places are taken or the runner is draining.
+// it. It returns nil when the runner is draining, or as Places.Take does.
 //
 // A caller reserves before it announces an operation anywhere, so that a drain
 // never falls between the announcement and the start.
-func (r *Runner) Reserve() (release func()) {
+func (r *Runner) Reserve(w Waiter, lanes ...string) (release func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.draining || r.running >= r.limit {
+	if r.draining {
+		return nil
+	}
+	free := r.places.Take(w, lanes...)
+	if free == nil {
 		return nil
 	}
 	r.running++
 	return sync.OnceFunc(func() {
+		free()
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if r.running--; r.running == 0 && r.draining {

@@ -11,14 +11,40 @@ import (
 
 func TestPlacesAreBoundedAndFreedOnce(t *testing.T) {
 	r := background.NewRunner(2, time.Second, nil)
-	first, second := r.Reserve(), r.Reserve()
-	if first == nil || second == nil || r.Reserve() != nil {
+	first, second := r.Reserve(&waiter{}, "lane"), r.Reserve(&waiter{}, "lane")
+	if first == nil || second == nil || r.Reserve(&waiter{}, "lane") != nil {
 		t.Fatal("want exactly two places")
 	}
 	first()
 	first()
-	if third, fourth := r.Reserve(), r.Reserve(); third == nil || fourth != nil {
+	if third, fourth := r.Reserve(&waiter{}, "lane"), r.Reserve(&waiter{}, "lane"); third == nil || fourth != nil {
 		t.Error("want exactly one place freed")
+	}
+}
+
+type waiter struct{ woken int }
+
+func (w *waiter) Wake() { w.woken++ }
+
+func TestASlowLaneLeavesPlacesAndItsWaitersAreWokenInOrder(t *testing.T) {
+	r := background.NewRunner(100, time.Second, nil)
+	first, second, third := &waiter{}, &waiter{}, &waiter{}
+	fill := func(lanes ...string) (held []func()) {
+		for release := r.Reserve(first, lanes...); release != nil; release = r.Reserve(first, lanes...) {
+			held = append(held, release)
+		}
+		return held
+	}
+	slow := fill("slow kind", "config")
+	if r.Reserve(second, "slow kind", "other config") != nil || r.Reserve(third, "slow kind") != nil {
+		t.Error("a full lane got a place beside another")
+	}
+	slow[0]()
+	if first.woken != 1 || second.woken != 1 || third.woken != 0 {
+		t.Errorf("woken %d, %d and %d times", first.woken, second.woken, third.woken)
+	}
+	if other := fill("kind", "other config"); len(slow) != 80 || len(other) != 17 {
+		t.Errorf("the lanes got %d and %d places", len(slow), len(other))
 	}
 }
 
@@ -41,11 +67,11 @@ func TestDrain(t *testing.T) {
 					time.AfterFunc(c.stopping, release)
 					<-ctx.Done()
 				})
-				release = r.Reserve()
+				release = r.Reserve(&waiter{}, "lane")
 				time.AfterFunc(c.runs, release)
 				began := time.Now()
 				time.AfterFunc(time.Second, func() {
-					if r.Reserve() != nil {
+					if r.Reserve(&waiter{}, "lane") != nil {
 						t.Error("an operation could start during the drain")
 					}
 				})

@@ -26,6 +26,9 @@ func ConnectionDetails(def *kinds.Definition, state cty.Value) map[string][]byte
 		}
 	}
 	walkSecrets(def.Fields, nil, state, func(path []string, f *kinds.Field, v cty.Value) {
+		if f.Unpublished {
+			return
+		}
 		switch f.SecretForm() {
 		case kinds.SecretKeys:
 			for i, item := range values.Items(v) {

@@ -59,13 +59,17 @@ func (in inputs) usable(config cty.Value) error {
 func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	resolver := reference.Resolver{Targets: p.Targets, RootGroup: p.RootGroup, From: p.mg, NeedReady: needReady, Restoring: p.restoring()}
 	body := p.def.Schema.Body
+	var manifest map[string]any
 	decode := func(part kube.Part, view kinds.View, path string) (v cty.Value, unavailable, invalid error) {
 		decoder := codec.Decoder{
-			View:    view,
+			View: view, Inherited: p.def.Inherited != nil,
 			Secret:  kube.Secrets(ctx, p.client, p.mg.GetNamespace()),
 			Resolve: func(ref codec.Reference) ([]any, error) { return resolver.Resolve(ctx, ref) },
 		}
 		raw, err := part.Get(p.mg)
+		if view == kinds.ForProvider {
+			manifest = raw
+		}
 		if err != nil || (len(raw) == 0 && view == kinds.InitProvider) {
 			return cty.NullVal(body.Type()), nil, err
 		}
@@ -86,10 +90,16 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	p.inputs.Config = p.withTimeouts(p.withName(p.inputs.Config))
 	p.voice.hide(p.inputs.secrets)
 	shown, name := p.inputs.Config, meta.GetExternalName(p.mg)
+	if name == "" && p.memory.record != nil && p.memory.record.State != nil {
+		name = p.memory.record.ExternalName
+	}
+	p.finder.Name = name
 	p.finder.Public = func() []string { return append(codec.Leaves(p.withoutSecrets(shown)), name) }
 	if p.hooks.Arguments != nil && p.inputs.invalid == nil {
 		p.inputs.Config, p.inputs.invalid = hook.Edit("Arguments", body, p.inputs.Config, func(arguments config.Values) error {
-			return p.hooks.Arguments(p.finder.Request(name, arguments))
+			request := p.finder.Request(name, arguments)
+			request.ForProvider = manifest
+			return p.hooks.Arguments(request)
 		})
 	}
 

@@ -31,8 +31,8 @@ func (p *pass) lateInitialize(ctx context.Context) error {
 		return err
 	}
 	var written []cty.Path
-	if p.policy.ShouldLateInitialize() && len(paths) > 0 {
-		if written, err = p.fillSpec(ctx, paths); err != nil {
+	if wanted := slices.DeleteFunc(slices.Clone(paths), p.excludedFromLateInit); p.policy.ShouldLateInitialize() && len(wanted) > 0 {
+		if written, err = p.fillSpec(ctx, wanted); err != nil {
 			return err
 		}
 	}

@@ -169,7 +169,7 @@ func (p *pass) follow(ctx context.Context, name string) (lifecycle.State, error)
 		return absent, fmt.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
 	case p.deleting():
 		return absent, nil
-	case p.policy.ShouldCreate() && p.finder.WouldBeCalled(name, p.inputs.Config):
+	case p.policy.ShouldCreate() && p.finder.WouldBeCalled(ctx, name, p.inputs.Config):
 		if record.State != nil {
 			p.voice.warnOnce(reasonAdopted, fmt.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, record.ExternalName))
 		}

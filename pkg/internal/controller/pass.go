@@ -122,6 +122,7 @@ func (p *pass) observe(ctx context.Context) error {
 	if err := p.connect(ctx); err != nil {
 		return err
 	}
+	p.nameByMetadata()
 	p.readInputs(ctx, false)
 	current, err := p.locate(ctx)
 	p.mentionLeaks()

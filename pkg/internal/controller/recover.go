@@ -55,7 +55,7 @@ func (p *pass) recoverCreate(ctx context.Context) (lifecycle.State, error) {
 		return p.lookForCreated(ctx, search)
 	}
 	// The object had this name before, or a person gave it, so it may be adopted without proof.
-	if name := meta.GetExternalName(p.mg); name != "" && p.finder.WouldBeCalled(name, p.inputs.Config) && record.Intent.Under == p.memory.settings.Identity {
+	if name := meta.GetExternalName(p.mg); name != "" && p.finder.WouldBeCalled(ctx, name, p.inputs.Config) && record.Intent.Under == p.memory.settings.Identity {
 		if found, err := p.finder.Import(ctx, name, p.inputs.Config); err == nil && found.Exists() {
 			return found, p.recovered(found)
 		}

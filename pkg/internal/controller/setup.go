@@ -94,24 +94,26 @@ func (rt *Runtime) Setup(kind schema.GroupVersionKind, def *kinds.Definition) er
 		return err
 	}
 	name := managed.ControllerName(kind.String())
-	c.crossplane = managed.NewReconciler(managerWith{rt.Manager, c.client}, resource.ManagedKind(kind), c.reconcilerOptions(name)...)
+	c.crossplane = managed.NewReconciler(managerWith{rt.Manager, c.client}, resource.ManagedKind(kind), c.reconcilerOptions(name, namespaced)...)
 
 	metrics := rt.Options.MetricOptions
 	if err := rt.Manager.Add(statemetrics.NewMRStateRecorder(sharedLists{rt.Manager.GetClient()}, rt.Options.Logger, metrics.MRStateMetrics, list, metrics.PollStateMetricInterval)); err != nil {
 		return fmt.Errorf("starting the state metrics: %w", err)
 	}
+	options := rt.Options.ForControllerRuntime()
+	options.MaxConcurrentReconciles *= workersPerConfig
 	return ctrl.NewControllerManagedBy(rt.Manager).
 		Named(name).
-		WithOptions(rt.Options.ForControllerRuntime()).
+		WithOptions(options).
 		For(mg, builder.WithPredicates(c.filter())).
 		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
 			c.wake = func(key client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: key}) }
 			return nil
 		})).
-		Complete(ratelimiter.NewReconciler(name, c, rt.Options.GlobalRateLimiter))
+		Complete(c.fairly(mg, ratelimiter.NewReconciler(name, c, rt.Options.GlobalRateLimiter)))
 }
 
-func (c *controller) reconcilerOptions(name string) []managed.ReconcilerOption {
+func (c *controller) reconcilerOptions(name string, namespaced bool) []managed.ReconcilerOption {
 	options := []managed.ReconcilerOption{
 		managed.WithExternalConnector(managed.ExternalConnectorFn(func(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
 			return passOf(ctx).begin(mg), nil
@@ -126,8 +128,8 @@ func (c *controller) reconcilerOptions(name string) []managed.ReconcilerOption {
 			return passOf(ctx).annotateCreate(ctx)
 		})),
 		managed.WithProviderConfigUsageCleaner(c.usage),
-		// The record and the recovery ladder take the place of these three guards.
-		managed.WithInitializers(),
+		managed.WithInitializers(c.initializers(namespaced)...),
+		// The record and the recovery ladder take the place of these two guards.
 		managed.WithDeterministicExternalName(true),
 		managed.WithCreationGracePeriod(0),
 

@@ -25,7 +25,7 @@ func (f Finder) Import(ctx context.Context, name string, arguments cty.Value) (l
 	if err != nil {
 		return lifecycle.State{}, err
 	}
-	found, importErr := f.Resource.Import(ctx, target)
+	found, importErr := f.fetch(ctx, target, arguments)
 	// Reading a kind that has no remote object would find anything.
 	if !importRefused(importErr) || f.StateOnly() {
 		return found, importErr
@@ -34,6 +34,14 @@ func (f Finder) Import(ctx context.Context, name string, arguments cty.Value) (l
 		return found, errors.Join(importErr, err)
 	}
 	return found, nil
+}
+
+// fetch imports an object, unless its kind has IDs that only a read is sure to accept.
+func (f Finder) fetch(ctx context.Context, target lifecycle.Target, arguments cty.Value) (lifecycle.State, error) {
+	if from := f.Kind.Inherited; from != nil && from.ReadByID && target.ID != "" && !f.StateOnly() {
+		return f.read(ctx, target, arguments)
+	}
+	return f.Resource.Import(ctx, target)
 }
 
 // importRefused reports whether the provider answered that it cannot import.

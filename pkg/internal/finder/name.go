@@ -33,6 +33,8 @@ type Finder struct {
 	// Provider and Settings are the provider's schema and its effective configuration.
 	Provider *kinds.Settings
 	Settings cty.Value
+	// Name is the resource's external name so far.
+	Name string
 	// Public returns the text that the manifest shows. A secret that is part of it hides no name.
 	Public func() []string
 	// Warn is told of a hook that failed where no error can be returned.
@@ -152,6 +154,13 @@ func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (l
 	return lifecycle.Target{ID: name}, nil
 }
 
+func (f Finder) plannedID(ctx context.Context, arguments cty.Value) (string, error) {
+	if f.Hooks.PlannedID == nil {
+		return "", nil
+	}
+	return hook.Call("PlannedID", func() (string, error) { return f.Hooks.PlannedID(ctx, f.Request(f.Name, hook.Values(arguments))) })
+}
+
 // plannedName returns the external name that the author's configuration derives
 // from the arguments, or nothing where the server assigns it.
 func (f Finder) plannedName(arguments cty.Value) string {
@@ -183,7 +192,14 @@ func (f Finder) plannedIdentity(arguments cty.Value) cty.Value {
 }
 
 // WouldBeCalled reports whether an object created with the arguments would get the external name.
-func (f Finder) WouldBeCalled(name string, arguments cty.Value) bool {
+func (f Finder) WouldBeCalled(ctx context.Context, name string, arguments cty.Value) bool {
+	if from := f.Kind.Inherited; from != nil && from.NamedByMetadata {
+		return true
+	}
+	if id, err := f.plannedID(ctx, arguments); id != "" && err == nil {
+		target, err := f.target(ctx, name, arguments)
+		return err == nil && target.ID == id
+	}
 	return name == cmp.Or(f.plannedName(arguments), f.identityName(f.plannedIdentity(arguments)))
 }
 

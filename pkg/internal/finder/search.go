@@ -89,10 +89,10 @@ func (f Finder) Search(ctx context.Context, arguments cty.Value, owner string) (
 	s := &Search{finder: f, arguments: arguments, owner: owner}
 	lookup, name, identity := f.lookup(), f.plannedName(arguments), f.plannedIdentity(arguments)
 	var distinguishing []any
-	var err error
+	id, err := f.plannedID(ctx, arguments)
 	switch {
-	case f.StateOnly():
-		return nil, nil
+	case f.StateOnly() || err != nil:
+		return nil, err
 	case f.Kind.LookupSchema != nil || lookup.Hook:
 		if s.query, err = s.buildQuery(lookup); err != nil {
 			return nil, fmt.Errorf("preparing the lookup: %w", err)
@@ -104,6 +104,8 @@ func (f Finder) Search(ctx context.Context, arguments cty.Value, owner string) (
 				distinguishing = append(distinguishing, codec.Plain(arguments.GetAttr(argument)))
 			}
 		}
+	case id != "":
+		s.ByName, s.target, distinguishing = true, lifecycle.Target{ID: id}, []any{id}
 	case !identity.IsNull():
 		s.ByName, s.target = true, lifecycle.Target{Identity: identity}
 		// An optional part, such as the region, may be given by one resource and implied by another.
@@ -207,7 +209,7 @@ func (s *Search) ForAnyOwner() *Search {
 }
 
 func (s *Search) lookByName(ctx context.Context) (lifecycle.State, error) {
-	found, err := s.finder.Resource.Import(ctx, s.target)
+	found, err := s.finder.fetch(ctx, s.target, s.arguments)
 	if errors.Is(err, lifecycle.ErrNotImportable) && s.target.ID != "" {
 		found, err = s.finder.read(ctx, s.target, s.arguments)
 	}

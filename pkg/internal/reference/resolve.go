@@ -54,6 +54,12 @@ func (r *Resolver) Resolve(ctx context.Context, ref codec.Reference) ([]any, err
 		Group:   kinds.APIGroup(r.RootGroup, ref.Target.Group, r.From.GetNamespace() != ""),
 		Version: ref.Target.Version, Kind: ref.Target.Kind,
 	}
+	if kind.Kind == "" {
+		return nil, errors.New("this provider cannot resolve the reference: give the value itself")
+	}
+	if r.From.GetNamespace() != "" {
+		kind.Version = cmp.Or(ref.Target.NamespacedVersion, kind.Version)
+	}
 	if ref.Selector != nil {
 		found, err := r.selectValues(ctx, kind, ref)
 		if r.mayGoWithout(err) && ref.Selector.Policy.IsResolutionPolicyOptional() {

@@ -1,11 +1,13 @@
 package reference
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -18,7 +20,11 @@ import (
 
 // Targets reads the resources that references name. The kinds of another member
 // of a family are not linked in, so they are read untyped, past the cache.
-type Targets struct{ Client client.Client }
+type Targets struct {
+	Client client.Client
+	// OtherShards reads past a cache that has only some of the resources. It is nil if that has all.
+	OtherShards client.Reader
+}
 
 // target is what a reference needs of a managed resource.
 type target struct {
@@ -33,7 +39,11 @@ func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key clie
 		object = &unstructured.Unstructured{}
 		object.GetObjectKind().SetGroupVersionKind(kind)
 	}
-	if err := t.Client.Get(ctx, key, object); err != nil {
+	err := t.Client.Get(ctx, key, object)
+	if linked && t.OtherShards != nil && kerrors.IsNotFound(err) {
+		err = t.OtherShards.Get(ctx, key, object)
+	}
+	if err != nil {
 		return target{}, err
 	}
 	return targetOf(object), nil
@@ -43,7 +53,7 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options
 	kind.Kind += "List"
 	var found []target
 	if list, linked := t.blank(kind).(resource.ManagedList); linked {
-		err := t.Client.List(ctx, list, options...)
+		err := cmp.Or[client.Reader](t.OtherShards, t.Client).List(ctx, list, options...)
 		for _, item := range list.GetItems() {
 			found = append(found, targetOf(item))
 		}

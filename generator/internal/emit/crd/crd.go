@@ -6,14 +6,17 @@
 package crd
 
 import (
+	"strconv"
+
 	"github.com/planewright/planewright/generator/internal/emit/yamltext"
 	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/pkg/kinds"
 )
 
 //go:generate go run ./writeimported zz_imported.go
 
 // Write appends the CRD of o to dst, as one YAML document with no header.
-func Write(dst []byte, o *model.Object) []byte {
+func Write(dst []byte, o *model.Object, earlier model.Earlier) []byte {
 	dst = append(dst, "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata:\n"...)
 	if o.TerraformType != "" {
 		dst = yamltext.Line(dst, 1, "annotations:")
@@ -28,8 +31,20 @@ func Write(dst []byte, o *model.Object) []byte {
 	} else {
 		dst = yamltext.Line(dst, 1, "scope: Cluster")
 	}
-	return version(yamltext.Line(dst, 1, "versions:"), o)
+	if earlier.Versions != "" {
+		dst = yamltext.Lines(dst, 1, conversion)
+	}
+	return yamltext.Lines(version(yamltext.Line(dst, 1, "versions:"), o, !earlier.Stored), 1, earlier.Versions)
 }
+
+// conversion has a stand-in for the service. Crossplane puts in the provider's own, and its certificate.
+const conversion = `conversion:
+  strategy: Webhook
+  webhook:
+    conversionReviewVersions: [v1]
+    clientConfig:
+      service: {name: provider, namespace: crossplane-system, path: ` + kinds.ConversionPath + `}
+`
 
 func names(dst []byte, o *model.Object) []byte {
 	dst = yamltext.Line(dst, 1, "names:")
@@ -40,9 +55,9 @@ func names(dst []byte, o *model.Object) []byte {
 	return yamltext.Entry(dst, 2, "singular", o.Singular)
 }
 
-func version(dst []byte, o *model.Object) []byte {
+func version(dst []byte, o *model.Object, stored bool) []byte {
 	dst = yamltext.Entry(dst, 1, "- name", o.Package.Version)
-	dst = yamltext.Lines(dst, 2, "served: true\nstorage: true\n")
+	dst = yamltext.Lines(dst, 2, "served: true\nstorage: "+strconv.FormatBool(stored)+"\n")
 	if o.Status != nil {
 		dst = yamltext.Lines(dst, 2, "subresources:\n  status: {}\n")
 	} else {
@@ -55,7 +70,7 @@ func version(dst []byte, o *model.Object) []byte {
 		dst = yamltext.Entry(dst, 3, "jsonPath", column.JSONPath)
 	}
 	w := schemaWriter{out: yamltext.Lines(dst, 2, "schema:\n  openAPIV3Schema:\n"), namespaced: o.Namespaced}
-	w.value(4, model.Type{Struct: o.Root}, "", false)
+	w.value(4, model.Type{Struct: o.Root}, "", model.Merge{})
 	return w.out
 }
 

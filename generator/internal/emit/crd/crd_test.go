@@ -22,7 +22,7 @@ var attribute, required = schematest.Attribute, modeltest.Required
 
 func parse(t schematest.Fataler, o *model.Object) *extv1.CustomResourceDefinition {
 	t.Helper()
-	text := crd.Write(nil, o)
+	text := crd.Write(nil, o, model.Earlier{})
 	parsed, err := crdtest.Parse(text)
 	if err != nil {
 		t.Fatalf("%v in:\n%s", err, text)

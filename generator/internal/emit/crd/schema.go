@@ -3,6 +3,7 @@ package crd
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/planewright/planewright/generator/internal/emit/yamltext"
 	"github.com/planewright/planewright/generator/internal/model"
@@ -32,11 +33,11 @@ func (w *schemaWriter) describe(level int, doc string) {
 }
 
 // value writes the schema of a type. Without doc, it has the type's own description.
-func (w *schemaWriter) value(level int, t model.Type, doc string, mergesByMember bool) {
+func (w *schemaWriter) value(level int, t model.Type, doc string, merge model.Merge) {
 	for _, collection := range t.Collections {
 		w.describe(level, doc)
-		w.collection(level, collection, mergesByMember)
-		level, doc, mergesByMember = level+1, "", false
+		w.collection(level, collection, merge)
+		level, doc, merge = level+1, "", model.Merge{}
 	}
 	switch t.Known {
 	case nil:
@@ -48,6 +49,10 @@ func (w *schemaWriter) value(level int, t model.Type, doc string, mergesByMember
 	case model.Bool:
 		w.describe(level, doc)
 		w.line(level, "type: boolean")
+	case model.Integer:
+		w.describe(level, doc)
+		w.line(level, "type: integer")
+		w.line(level, "format: int64")
 	default:
 		s := imported[t.Known.In(w.namespaced)]
 		w.describe(level, cmp.Or(doc, s.doc))
@@ -60,14 +65,17 @@ func (w *schemaWriter) value(level int, t model.Type, doc string, mergesByMember
 }
 
 // collection ends with the key of its members' schema.
-func (w *schemaWriter) collection(level int, collection rune, mergesByMember bool) {
-	kind, merging, members := "type: array", "x-kubernetes-list-type: set", "items:"
+func (w *schemaWriter) collection(level int, collection rune, merge model.Merge) {
+	kind, merging, members := "type: array", "x-kubernetes-list-type", "items:"
 	if collection == model.Mapping {
-		kind, merging, members = "type: object", "x-kubernetes-map-type: granular", "additionalProperties:"
+		kind, merging, members = "type: object", "x-kubernetes-map-type", "additionalProperties:"
 	}
 	w.line(level, kind)
-	if mergesByMember {
-		w.line(level, merging)
+	if merge.Type != "" {
+		w.out = yamltext.Entry(w.out, level, merging, merge.Type)
+	}
+	if merge.Keys != "" {
+		w.out = sequence(w.out, level, "x-kubernetes-list-map-keys:", strings.Split(merge.Keys, ","))
 	}
 	w.line(level, members)
 }
@@ -92,7 +100,10 @@ func (w *schemaWriter) object(level int, s *model.Struct) {
 			continue
 		}
 		w.out = yamltext.Key(w.out, level+1, f.JSON)
-		w.value(level+2, f.Type, f.Doc, f.MergesByMember)
+		if f.Default != "" {
+			w.out = yamltext.Entry(w.out, level+2, "default", f.Default)
+		}
+		w.value(level+2, f.Type, f.Doc, f.Merge)
 	}
 }
 

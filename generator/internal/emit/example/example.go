@@ -126,7 +126,7 @@ func (w *writer) value(level int, t model.Type, inItem bool, given any) {
 }
 
 var scalars = map[*model.Known]string{
-	model.String: "example", model.AnyValue: "example", model.Number: "1", model.Bool: "true", model.FreeForm: "{}",
+	model.String: "example", model.AnyValue: "example", model.Number: "1", model.Integer: "1", model.Bool: "true", model.FreeForm: "{}",
 }
 
 func scalarOf(t model.Type, given any) (string, bool) {

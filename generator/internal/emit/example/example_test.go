@@ -21,7 +21,7 @@ var attribute, required = schematest.Attribute, modeltest.Required
 func admitted(t schematest.Fataler, api *model.API, o *model.Object) string {
 	t.Helper()
 	manifest := example.Write(nil, api, o, nil)
-	parsed, err := crdtest.Parse(crd.Write(nil, o))
+	parsed, err := crdtest.Parse(crd.Write(nil, o, model.Earlier{}))
 	if err == nil {
 		err = crdtest.Admit(parsed, manifest)
 	}

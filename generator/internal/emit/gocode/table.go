@@ -27,6 +27,9 @@ func GroupDir(g *model.Group) string { return path.Join(TableDir, g.Dir) }
 // DefinitionFile is in the kind's GroupDir, and holds the output of kinds.EncodeDefinition.
 func DefinitionFile(k *model.Kind) string { return "zz_" + k.FileStem() + ".json" }
 
+// HistoryFile is beside the DefinitionFile of a kind with earlier versions, and holds a kinds.History.
+func HistoryFile(k *model.Kind) string { return "zz_" + k.FileStem() + "_history.json" }
+
 func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
 
 func addToScheme(f *jen.File, packages []model.Package) jen.Code {
@@ -44,14 +47,19 @@ func Group(dst []byte, p *model.Provider, g *model.Group) ([]byte, error) {
 	f := newFile(path.Join(p.Module, GroupDir(g)), "group")
 	f.PackageComment("Package group describes the kinds of " + kinds.APIGroup(p.RootGroup, g.Name, false) + ", in both scopes.")
 	var packages []model.Package
-	for _, version := range g.Versions() {
-		for _, tree := range model.Scopes {
-			packages = append(packages, p.Package(tree, g, version))
-		}
+	for in := range p.Packages(g) {
+		packages = append(packages, in)
 	}
 	entries := make([]jen.Code, len(g.Kinds))
 	for i, k := range g.Kinds {
-		entries[i] = jen.Values(keyed("Kind", jen.Lit(k.Name)), keyed("Version", jen.Lit(k.Version)), keyed("File", jen.Lit(DefinitionFile(k))))
+		entry := []jen.Code{keyed("Kind", jen.Lit(k.Name)), keyed("Version", jen.Lit(k.Version)), keyed("File", jen.Lit(DefinitionFile(k)))}
+		if k.NamespacedVersion != "" {
+			entry = append(entry, keyed("NamespacedVersion", jen.Lit(k.NamespacedVersion)))
+		}
+		if len(k.Rule.EarlierVersions) > 0 {
+			entry = append(entry, keyed("History", jen.Lit(HistoryFile(k))))
+		}
+		entries[i] = jen.Values(entry...)
 	}
 	f.Comment("//go:embed zz_*.json")
 	f.Var().Id("files").Qual("embed", "FS")

@@ -120,10 +120,16 @@ func (f typesFile) field(g *jen.Group, field *model.Field) {
 	} else if field.Always && !field.Required {
 		markers = append(markers, "+optional")
 	}
-	if field.MergesByMember && field.Type.Collections[0] == model.Array {
-		markers = append(markers, "+listType=set")
-	} else if field.MergesByMember {
-		markers = append(markers, "+mapType=granular")
+	if merge := field.Merge.Type; merge != "" && field.Type.Collections[0] == model.Array {
+		markers = append(markers, "+listType="+merge)
+	} else if merge != "" {
+		markers = append(markers, "+mapType="+merge)
+	}
+	for key := range strings.FieldsFuncSeq(field.Merge.Keys, func(r rune) bool { return r == ',' }) {
+		markers = append(markers, "+listMapKey="+quote(key))
+	}
+	if field.Default != "" {
+		markers = append(markers, "+kubebuilder:default="+quote(field.Default))
 	}
 	f.comment(g, field.Doc, markers...)
 	line := g.Null()

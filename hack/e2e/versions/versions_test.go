@@ -1,0 +1,106 @@
+//go:build full
+
+// Package versions tests a kind that has had a breaking change, with the API server calling its webhook.
+package versions
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/client-go/util/cert"
+
+	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/crdtest"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+// In the earlier release, retention is a list and has days, colour exists, and tags do not.
+const earlierSchema = `{"format_version": "1.0", "provider_schemas": {"planewright.io/planewright/sandbox": {"resource_schemas": {"sandbox_bucket": {"block": {
+	"attributes": {"id": {"type": "string", "computed": true}, "name": {"type": "string", "required": true},
+		"size": {"type": "string", "optional": true}, "colour": {"type": "string", "optional": true}},
+	"block_types": {"retention": {"nesting_mode": "list", "block": {"attributes": {"days": {"type": "number", "optional": true}}}}}}}}}}}`
+
+const rules = `
+include: [bucket]
+resources:
+  sandbox_bucket:
+    version: v1beta1
+    earlierVersions:
+      - {version: v1alpha1, renamed: {retention.days: keepDays}, deprecated: Use v1beta1.}`
+
+func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
+	dir := t.TempDir()
+	certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
+	testbed.Must(t, err)
+	testbed.Must(t, harness.WriteFiles(dir, map[string]string{"tls.crt": string(certificate), "tls.key": string(key), "schema.json": earlierSchema, "rules.yaml": rules}))
+	address, err := testbed.FreeAddress()
+	testbed.Must(t, err)
+	host, port, err := net.SplitHostPort(address)
+	testbed.Must(t, err)
+
+	r, cluster := harness.SandboxRecipe(), harness.NewCluster(t)
+	r.Name, r.Before = "versions", [][]string{{"--schema", filepath.Join(dir, "schema.json")}}
+	r.Flags = []string{"--schema", testbed.SandboxSchema(), "--config", filepath.Join(dir, "rules.yaml")}
+	s := harness.NewSandboxFrom(t, r, harness.Options{
+		Cluster: cluster, Env: []string{"TLS_SERVER_CERTS_DIR=" + dir}, Flags: []string{"--webhook-host=" + host, "--webhook-port=" + port},
+	})
+	frozen, err := filepath.Glob(filepath.Join(s.Provider.Dir, "config", "frozen", "v1alpha1", "*"))
+	testbed.Must(t, err)
+	for _, file := range frozen {
+		text, err := os.ReadFile(file)
+		testbed.Must(t, err)
+		crd, err := crdtest.Parse(text)
+		testbed.Must(t, err)
+		testbed.Must(t, cluster.Install(crd))
+	}
+	scopes, groups := []*harness.Scope{s.Scope, s.AtClusterScope()}, []string{"sandbox.m.planewright.io", "sandbox.planewright.io"}
+	applyEarlier := func(i, days int) *harness.Object {
+		return scopes[i].Apply(fmt.Sprintf(`{apiVersion: %s/v1alpha1, kind: Bucket, metadata: {name: b%d},
+			spec: {forProvider: {name: b%[2]d, size: "5", colour: red, retention: [{days: %d}]}}}`, groups[i], i, days))
+	}
+	for i := range scopes {
+		applyEarlier(i, 7)
+	}
+
+	// Crossplane points the CRDs at the provider.
+	for _, crd := range s.Provider.CRDs {
+		if conversion := crd.Spec.Conversion; conversion != nil {
+			url := "https://" + address + *conversion.Webhook.ClientConfig.Service.Path
+			conversion.Webhook.ClientConfig = &extv1.WebhookClientConfig{URL: &url, CABundle: certificate}
+		}
+	}
+	testbed.Must(t, cluster.Install(s.Provider.CRDs...))
+	s.Configure(s.Arguments())
+	for i, scope := range scopes {
+		current := scope.Object("Bucket", fmt.Sprint("b", i))
+		current.WaitReady()
+		current.WaitField("status.atProvider.retention.keepDays", "7")
+		current.Patch("{spec: {forProvider: {tags: {team: web}}}}")
+		current.WaitField("status.atProvider.tags.team", "web")
+
+		earlier := applyEarlier(i, 9)
+		earlier.WaitField("status.atProvider.retention[0].days", "9")
+		for o, want := range map[*harness.Object]string{
+			earlier: `{"colour":"red","name":"b%d","retention":[{"days":9}],"size":"5"}`,
+			current: `{"name":"b%d","retention":{"keepDays":9},"size":5,"tags":{"team":"web"}}`,
+		} {
+			if got := o.JSON("spec.forProvider"); got != fmt.Sprintf(want, i) {
+				t.Errorf("%s has %s", o.GVK, got)
+			}
+		}
+		harness.Objects{earlier}.DeleteAndWait()
+	}
+	if listed := cluster.Kubectl(t, "get", "buckets.v1alpha1."+groups[0]); !strings.Contains(listed, "Warning: Use v1beta1.") {
+		t.Errorf("no warning in %q", listed)
+	}
+	if writes := s.Cloud.Writes(); writes != 8 {
+		t.Errorf("%d writes to the cloud, want a create, two updates and a delete for each", writes)
+	}
+}

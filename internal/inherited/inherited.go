@@ -1,0 +1,84 @@
+// Package inherited describes an API that another generator published, and that a
+// provider must go on serving as it is. config/upjet writes the description, and
+// the generator lays it over the Terraform provider's schema.
+package inherited
+
+import "github.com/planewright/planewright/pkg/schema"
+
+// Source is an earlier generator's configuration. Only the generator calls it.
+type Source interface {
+	// Resources returns the published kinds by Terraform type.
+	Resources() map[string]*Resource
+}
+
+// Resource is one published kind.
+type Resource struct {
+	// Plural is empty for the default, and NamespacedVersion where it is Version.
+	Group, Kind, Plural, Version, NamespacedVersion string
+	Earlier                                         []Version
+
+	Fields   Fields
+	Timeouts map[string]string
+	Behaviour
+	// Dropped says what could not be carried over, each with its nearest equivalent.
+	Dropped []string
+}
+
+// Version has the fields of config.EarlierVersion.
+type Version struct {
+	Version, Scope    string
+	Renamed           map[string]string
+	Storage, Unserved bool
+	Deprecated        string
+}
+
+// Behaviour is what the runtime does differently for a published kind.
+type Behaviour struct {
+	// NamedByMetadata makes metadata.name the external name of a resource that has none.
+	NamedByMetadata bool `json:"namedByMetadata,omitempty"`
+	// ReadByID is set where an ID is that of the state, which an import may not accept.
+	ReadByID bool `json:"readByID,omitempty"`
+	// KnownID is set where the ID follows from the manifest.
+	KnownID bool `json:"knownID,omitempty"`
+	// NoLateInit lists the field paths that late initialization never writes.
+	NoLateInit []string `json:"noLateInit,omitempty"`
+}
+
+// Fields are the members of a published object, by Terraform name.
+type Fields map[string]*Field
+
+// Field is a member as it was published, which the schema may not have at all.
+type Field struct {
+	// Schema has the published type and flags. Required is what validation insists on.
+	Schema *schema.Field
+	Fields Fields
+
+	// Embedded is set for a list of objects that is spelled as its one item.
+	Embedded bool
+	Integer  bool
+	// Identifier keeps an argument out of initProvider.
+	Identifier bool
+	// Unsent is set for an argument that is in forProvider only, and never reaches Terraform.
+	Unsent bool
+
+	Merge Merge
+	// Default is that of a key that was injected for server-side apply.
+	Default   string
+	Reference *Reference
+}
+
+// Merge says how server-side apply treats a collection. The zero Merge is Kubernetes' default.
+type Merge struct {
+	// Type is a list type or a map type.
+	Type string
+	// Keys are those of the list type map, with commas between them.
+	Keys string
+}
+
+// Reference is a pair of published Ref and Selector fields.
+type Reference struct {
+	// Ref and Selector are their names in a manifest.
+	Ref, Selector string
+	// Resource is empty if the value cannot be found, and Why then gives the cause.
+	Resource, Attribute, Why string
+}
