@@ -57,7 +57,11 @@ func (p *platform) add(prefix string) {
 
 func (p *platform) settle() {
 	p.WaitPolls(3)
-	p.WaitReady()
+	for _, o := range p.Objects {
+		// upjet's conditions have no generation.
+		o.WaitCondition("Ready", "True")
+		o.WaitCondition("Synced", "True")
+	}
 }
 
 // snapshot is all that a switch must leave alone.
