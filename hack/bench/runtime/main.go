@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/alecthomas/kong"
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/planewright/planewright/hack/peer"
 	"github.com/planewright/planewright/hack/testbed"
@@ -32,6 +34,7 @@ type subject struct {
 func (s subject) isOurs() bool { return s.name != "upjet" }
 
 func main() {
+	log.SetLogger(logr.Discard())
 	var b bench
 	command := kong.Parse(&b)
 	command.FatalIfErrorf(b.run())

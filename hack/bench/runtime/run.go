@@ -1,23 +1,17 @@
 package main
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/yaml"
@@ -27,10 +21,7 @@ import (
 	"github.com/planewright/planewright/hack/testbed/apiserver"
 )
 
-const (
-	patience   = 30 * time.Minute
-	apiVersion = "cloud.sandbox.m.example.org/v1beta1"
-)
+const apiVersion = "cloud.sandbox.m.example.org/v1beta1"
 
 // run is one provider on a new API server and cloud. It keeps its first error, after which no wait lasts.
 type run struct {
@@ -84,26 +75,20 @@ func withCluster(s subject, use func(*run) error) (err error) {
 func withReady(s subject, size, configs int, flags []string, use func(*run) error) error {
 	return withCluster(s, func(r *run) error {
 		r.size, r.configs = size, configs
-		ctx, cancel := context.WithCancel(context.Background())
-		defer cancel()
-		if err := r.apply(ctx); err != nil {
+		if err := r.apply(context.Background()); err != nil {
 			return err
-		}
-		ready := &sync.Map{}
-		for _, plural := range []string{"buckets", "servers"} {
-			r.fail(r.watchReady(ctx, plural, ready))
 		}
 		began := time.Now()
 		r.start(flags)
 		r.await("all to be Ready", func() bool {
-			count := 0
-			for range ready.Range {
-				count++
+			time.Sleep(time.Second)
+			ready := 0
+			for _, count := range r.metrics("crossplane_managed_resource_ready", "") {
+				ready += int(count)
 			}
-			return count == size
+			return ready == size
 		})
 		r.untilReady = time.Since(began)
-		cancel()
 		if made := r.count(cloud.Create); made != size {
 			r.fail(fmt.Errorf("the cloud had %d creates", made))
 		}
@@ -147,34 +132,6 @@ func (r *run) apply(ctx context.Context) error {
 	return creates.Wait()
 }
 
-var uid = regexp.MustCompile(`"uid":"[^"]+"`)
-
-// watchReady does not parse the events, to leave the cores to what is measured.
-func (r *run) watchReady(ctx context.Context, plural string, ready *sync.Map) error {
-	config := rest.CopyConfig(r.server.Config)
-	config.NegotiatedSerializer = scheme.Codecs
-	api, err := rest.UnversionedRESTClientFor(config)
-	if err != nil {
-		return err
-	}
-	go func() {
-		// The API server ends a watch that falls behind, and the next starts with every object.
-		for ctx.Err() == nil {
-			stream, err := api.Get().AbsPath("apis", apiVersion, plural).Param("watch", "true").Stream(ctx)
-			if err != nil {
-				continue
-			}
-			for events := bufio.NewScanner(stream); events.Scan(); {
-				if bytes.Contains(events.Bytes(), []byte(`"reason":"Available"`)) {
-					ready.Store(string(uid.Find(events.Bytes())), true)
-				}
-			}
-			stream.Close()
-		}
-	}()
-	return nil
-}
-
 func (r *run) start(flags []string) {
 	kubeconfig := filepath.Join(r.dir, "kubeconfig")
 	r.fail(os.WriteFile(kubeconfig, r.server.Kubeconfig, 0o600))
@@ -195,6 +152,7 @@ func (r *run) start(flags []string) {
 }
 
 func (r *run) await(what string, done func() bool) {
+	patience := 2*time.Minute + time.Duration(r.size)*time.Second/4
 	for deadline := time.After(patience); r.err == nil && !done(); {
 		select {
 		case <-r.provider.Done():
