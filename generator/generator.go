@@ -64,6 +64,9 @@ func Generate(ctx context.Context, o Options) (report *Report, err error) {
 	}
 	// After a fault the run goes on as a check, to find the rest.
 	rules, rulesErr := config.Resolve(in.config, in.schema)
+	if rulesErr != nil {
+		in.config.Name = model.Label(in.config.Name)
+	}
 	in.docs.Apply(rules)
 	provider, namingErr := model.NewProvider(in.config, in.schema, rules, in.pins)
 	faults := errors.Join(in.faults, rulesErr, namingErr)

@@ -68,11 +68,12 @@ func (in *input) readSchemaAndDocs(ctx context.Context, o Options) (err error) {
 		return fmt.Errorf("no type in the schema is named like those that %s has published, so it is another provider's; give that a folder of its own, or remove %s", o.Out, pinsFile)
 	}
 	if in.schemaInRepo && output.Planewright.Edited(o.Out, schemaFile) {
-		return fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile)
+		in.faults = errors.Join(in.faults, fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile))
 	}
-	if in.config, err = in.withDefaults(in.config, o); err != nil {
+	if in.config, err = in.withDefaults(in.config, o); in.config == nil {
 		return err
 	}
+	in.faults = errors.Join(in.faults, err)
 	if in.docs, err = docs.Load(filepath.Join(o.Out, docsFile)); err == nil && o.Docs != "" {
 		in.docs, in.docsWarnings, err = docs.Read(o.Docs, in.schema, in.docs)
 	}
@@ -192,7 +193,8 @@ func (in *input) withDefaults(given *config.Provider, o Options) (*config.Provid
 	case module == scaffold.Planewright:
 		return nil, fmt.Errorf("%s is Planewright's own checkout; give the provider a folder of its own", o.Out)
 	case c.Module != "" && c.Module != module:
-		return nil, fmt.Errorf("the module is to be %s, but %s says %s; change one of them", c.Module, file, module)
+		// The rest can still be checked.
+		return &c, fmt.Errorf("the module is to be %s, but %s says %s; change one of them", c.Module, file, module)
 	default:
 		c.Module = module
 	}

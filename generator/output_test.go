@@ -3,6 +3,7 @@ package generator_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -195,4 +196,13 @@ func TestAConfigurationThatTheRepoWouldUndoIsAWarning(t *testing.T) {
 	r.generate(s, "include: [dns]")
 	equal(t, nil, r.generate(s, "include: [dns]").Warnings)
 	contains(t, strings.Join(lines(r.generate(s, "include: [db]").Warnings), "\n"), "config/provider.yaml: differs")
+}
+
+func TestAWrongModuleOrNameHidesNoFaultAndAddsNone(t *testing.T) {
+	r := newRepo(t)
+	r.generate(acme("acme_zone"), "")
+	_, err := generator.Generate(t.Context(), r.options(nil, "{name: My Cloud, module: example.org/other, resources: {acme_zoen: {}}}"))
+	if contains(t, fmt.Sprint(err), "the module is to be", `not "My Cloud"`, `no resource "acme_zoen"`); strings.Contains(fmt.Sprint(err), "writing Go") {
+		t.Errorf("a fault that only follows from another: %v", err)
+	}
 }

@@ -103,7 +103,7 @@ func TestOpenStackLinkedIn(t *testing.T) {
 	term.run(blocks(t, "Linking the provider in", "sh")[0], "kinds in")
 	term.run(`make generate DOCS="$(go list -m -f '{{.Dir}}' github.com/terraform-provider-openstack/terraform-provider-openstack/v3)/docs"`)
 	term.run("make upgrade MODULE=github.com/terraform-provider-openstack/terraform-provider-openstack/v3@v3.4.0 && make check", "0 changes", "is up to date")
-	term.run("cat examples/namespaced/networking/v1alpha1/subnetv2.yaml", "networkIdRef:", "cidr: 192.168.199.0/24")
+	term.run("cat examples/namespaced/networking/v1alpha1/subnetv2.yaml", "networkIdRef:", `cidr: "192.168.199.0/24"`)
 	testbed.Must(t, crdtest.AdmitExamples(term.dir))
 
 	stub := &keystone{roles: map[string]map[string]any{}}

@@ -57,6 +57,7 @@ func TestASlowConfigOrKindDoesNotStarveTheRest(t *testing.T) {
 	}
 	s.WaitFor("the slow calls", func() bool { return creating.Hits() == 4 && reading.Hits() == 3 })
 
+	s.Apply(`{kind: Ticket, metadata: {name: t}, spec: {forProvider: {name: t}}}`).WaitReady()
 	other := s.Provider.NewScope(t)
 	other.Configure(map[string]any{"endpoint": s.Server.URL, "token": other.Namespace})
 	other.Apply(plainBucket).WaitReady()

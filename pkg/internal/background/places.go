@@ -1,12 +1,12 @@
 package background
 
 import (
-	"slices"
+	"container/list"
 	"sync"
 )
 
 // Places hands out a bounded number of places, so that no lane can take them all. A
-// lane is whatever may turn slow as a whole: a kind, or a ProviderConfig.
+// lane is whatever may turn slow as a whole: a kind under one ProviderConfig.
 type Places struct {
 	limit   int
 	mayTake func(held, free int) bool
@@ -19,8 +19,8 @@ type Places struct {
 type lane struct {
 	held int
 	// waiting has those whom the lane has refused, first come first.
-	waiting []Waiter
-	queued  map[Waiter]bool
+	waiting list.List
+	queued  map[Waiter]*list.Element
 }
 
 // Waiter is woken when a place may be free. It must be comparable, and must not block.
@@ -35,48 +35,48 @@ func (p *Places) hasRoom(l *lane) bool {
 	return p.taken < p.limit && p.mayTake(l.held, p.limit-p.taken)
 }
 
-// Take takes a place in all the lanes at once, and returns the function that frees
-// it. If there is no room it returns nil, and wakes the waiter later.
-func (p *Places) Take(w Waiter, lanes ...string) (release func()) {
+// Take takes a place in a lane, and returns the function that frees it. If there is
+// no room it returns nil, and wakes the waiter later.
+func (p *Places) Take(w Waiter, name string) (release func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, name := range lanes {
-		if p.lanes[name] == nil {
-			p.lanes[name] = &lane{queued: map[Waiter]bool{}}
-		}
+	l := p.lanes[name]
+	if l == nil {
+		l = &lane{queued: map[Waiter]*list.Element{}}
+		p.lanes[name] = l
 	}
-	if i := slices.IndexFunc(lanes, func(name string) bool { return !p.hasRoom(p.lanes[name]) }); i >= 0 {
-		if l := p.lanes[lanes[i]]; !l.queued[w] {
-			l.waiting, l.queued[w] = append(l.waiting, w), true
+	if !p.hasRoom(l) {
+		if l.queued[w] == nil {
+			l.queued[w] = l.waiting.PushBack(w)
 		}
 		return nil
 	}
-	p.count(lanes, 1)
+	l.dequeue(w)
+	p.taken, l.held = p.taken+1, l.held+1
 	return sync.OnceFunc(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.count(lanes, -1)
+		p.taken, l.held = p.taken-1, l.held-1
 		p.wake()
 	})
 }
 
-func (p *Places) count(lanes []string, change int) {
-	p.taken += change
-	for _, name := range lanes {
-		p.lanes[name].held += change
+func (l *lane) dequeue(w Waiter) {
+	if place := l.queued[w]; place != nil {
+		l.waiting.Remove(place)
+		delete(l.queued, w)
 	}
 }
 
 // wake wakes two of each lane that has room, since one may no longer want a place.
 func (p *Places) wake() {
 	for name, l := range p.lanes {
-		for woken := 0; woken < 2 && len(l.waiting) > 0 && p.hasRoom(l); woken++ {
-			w := l.waiting[0]
-			l.waiting = l.waiting[1:]
-			delete(l.queued, w)
+		for woken := 0; woken < 2 && len(l.queued) > 0 && p.hasRoom(l); woken++ {
+			w := l.waiting.Front().Value.(Waiter) //nolint:forcetypeassert // The list holds nothing else.
+			l.dequeue(w)
 			w.Wake()
 		}
-		if l.held == 0 && len(l.waiting) == 0 {
+		if l.held == 0 && len(l.queued) == 0 {
 			delete(p.lanes, name)
 		}
 	}

@@ -36,13 +36,13 @@ func NewRunner(limit int, timeout time.Duration, interrupt func(context.Context)
 //
 // A caller reserves before it announces an operation anywhere, so that a drain
 // never falls between the announcement and the start.
-func (r *Runner) Reserve(w Waiter, lanes ...string) (release func()) {
+func (r *Runner) Reserve(w Waiter, lane string) (release func()) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.draining {
 		return nil
 	}
-	free := r.places.Take(w, lanes...)
+	free := r.places.Take(w, lane)
 	if free == nil {
 		return nil
 	}

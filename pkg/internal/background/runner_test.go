@@ -29,21 +29,21 @@ func (w *waiter) Wake() { w.woken++ }
 func TestASlowLaneLeavesPlacesAndItsWaitersAreWokenInOrder(t *testing.T) {
 	r := background.NewRunner(100, time.Second, nil)
 	first, second, third := &waiter{}, &waiter{}, &waiter{}
-	fill := func(lanes ...string) (held []func()) {
-		for release := r.Reserve(first, lanes...); release != nil; release = r.Reserve(first, lanes...) {
+	fill := func(lane string) (held []func()) {
+		for release := r.Reserve(first, lane); release != nil; release = r.Reserve(first, lane) {
 			held = append(held, release)
 		}
 		return held
 	}
-	slow := fill("slow kind", "config")
-	if r.Reserve(second, "slow kind", "other config") != nil || r.Reserve(third, "slow kind") != nil {
-		t.Error("a full lane got a place beside another")
+	slow := fill("slow")
+	if r.Reserve(second, "slow") != nil || r.Reserve(third, "slow") != nil {
+		t.Error("a full lane got a place")
 	}
 	slow[0]()
 	if first.woken != 1 || second.woken != 1 || third.woken != 0 {
 		t.Errorf("woken %d, %d and %d times", first.woken, second.woken, third.woken)
 	}
-	if other := fill("kind", "other config"); len(slow) != 80 || len(other) != 17 {
+	if other := fill("other"); len(slow) != 80 || len(other) != 17 {
 		t.Errorf("the lanes got %d and %d places", len(slow), len(other))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
@@ -161,7 +162,7 @@ func (e Encoder) Put(fields kinds.Fields, object map[string]any, path cty.Path, 
 	rest := path[1:]
 	if len(rest) == 0 {
 		encoded := e.field(f, v)
-		if encoded == nil || len(SecretsIn(kinds.Fields{f}, cty.ObjectVal(map[string]cty.Value{attr.Name: v}))) > 0 {
+		if encoded == nil || slices.ContainsFunc(Leaves(v), e.Secrets.Within) || len(SecretsIn(kinds.Fields{f}, cty.ObjectVal(map[string]cty.Value{attr.Name: v}))) > 0 {
 			return false
 		}
 		object[f.JSON] = encoded

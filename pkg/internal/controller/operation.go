@@ -80,7 +80,7 @@ func (p *pass) backOff(v verb) error {
 
 // schedule makes op the pass's next operation, if there is room for one.
 func (p *pass) schedule(op *operation) error {
-	if op.release = p.Operations.Reserve(sleeper{p.controller, p.key}, p.kind.String(), configLane(p.mg)); op.release == nil {
+	if op.release = p.Operations.Reserve(sleeper{p.controller, p.key}, p.kind.String()+" "+configLane(p.mg)); op.release == nil {
 		return p.wait(min(p.Options.PollInterval, maxBackoff))
 	}
 	op.inputs, p.next = p.fingerprint(op.verb.name), op

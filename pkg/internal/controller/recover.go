@@ -11,9 +11,11 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/state"
+	"github.com/planewright/planewright/pkg/internal/values"
 )
 
 const (
@@ -95,6 +97,12 @@ func (p *pass) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	// The intent holds no secret, and a hook may need one.
+	for _, f := range p.def.Fields {
+		if name := f.Schema.Name; f.Secret || codec.HoldsSecret(f.Fields) {
+			arguments = values.WithAttr(arguments, name, p.inputs.Config.GetAttr(name))
+		}
 	}
 	// Another key means that the lookup or the arguments changed, and the proof is of something else.
 	search, err := p.finder.Search(ctx, arguments, record.Attempt)

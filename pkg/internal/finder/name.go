@@ -60,7 +60,7 @@ func (f Finder) NameArgument() string { return f.naming().Argument }
 // its id, else its identity. It is empty if there is none that is not secret.
 func (f Finder) ExternalName(st lifecycle.State) string {
 	name := cmp.Or(f.configuredName(st.Value), f.public(st.Value, "id"), f.identityName(st.Identity))
-	if secrets := codec.SecretsIn(f.Kind.Fields, st.Value); secrets.Within(name) && secrets.Except(f.Public()).Within(name) {
+	if secrets := codec.SecretsIn(f.Kind.Fields, st.Value); secrets.Betrays(name) && secrets.Except(f.Public()).Betrays(name) {
 		return ""
 	}
 	return name

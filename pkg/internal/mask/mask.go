@@ -75,6 +75,13 @@ func (s Secrets) Within(value string) bool {
 	})
 }
 
+// Betrays is Within for a name that an object cannot do without. A short secret must be the whole of it.
+func (s Secrets) Betrays(name string) bool {
+	return slices.ContainsFunc(s, func(secret string) bool {
+		return secret == name || (len(strings.TrimSpace(secret)) >= minDistinctive && Secrets{secret}.Within(name))
+	})
+}
+
 // Except returns the secrets that are no part of any text that is public anyway.
 func (s Secrets) Except(public []string) Secrets {
 	return slices.DeleteFunc(slices.Clone(s), func(secret string) bool {

@@ -79,3 +79,12 @@ func TestWithin(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortSecretTakesNoNameAway(t *testing.T) {
+	secrets := Secrets{"aws", "p@ssw0rd!"}
+	for name, want := range map[string]bool{"arn:aws:iam": false, "aws": true, "me:p@ssw0rd!": true} {
+		if got := secrets.Betrays(name); got != want {
+			t.Errorf("%q: got %v", name, got)
+		}
+	}
+}

@@ -71,7 +71,8 @@ type Resolver struct {
 type shared struct {
 	sync.Mutex
 	settings *Settings
-	// from is the version of the config that they were made from.
+	// failure is that of the last attempt to make them, and from the version of the config that it had.
+	failure error
 	from    configVersion
 	checked time.Time
 }
@@ -104,24 +105,29 @@ func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed) (*Settings,
 	known, from := entry[shared](entry[sync.Map](&r.configs, name), variant), configVersion{config.GetUID(), config.GetGeneration()}
 	known.Lock()
 	defer known.Unlock()
-	if known.from == from && r.stillHolds(ctx, known) {
-		return known.settings, nil
+	if known.from != from || !r.stillHolds(ctx, known) {
+		var fresh *Settings
+		fresh, known.failure = r.read(ctx, config, name, variant)
+		known.from, known.checked = from, time.Now()
+		if fresh != nil && known.settings != nil && known.settings.Key != fresh.Key {
+			r.Superseded(known.settings.Key)
+		}
+		known.settings = cmp.Or(fresh, known.settings)
 	}
-	fresh, err := r.read(ctx, config, name, variant)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if known.failure != nil {
+		return nil, fmt.Errorf("%s: %w", name, known.failure)
 	}
-	if known.settings != nil && known.settings.Key != fresh.Key {
-		r.Superseded(known.settings.Key)
-	}
-	known.settings, known.from, known.checked = fresh, from, time.Now()
-	return fresh, nil
+	return known.settings, nil
 }
 
 // stillHolds keeps arguments that expire until they do, or a Secret that they came from changes.
 func (r *Resolver) stillHolds(ctx context.Context, known *shared) bool {
-	recent, renewAt := time.Since(known.checked) < r.Reuse, known.settings.renewAt
-	switch {
+	recent := time.Since(known.checked) < r.Reuse
+	if known.failure != nil {
+		// An author's function may log in, so its failure counts for all the resources.
+		return recent && r.HandWritten.Arguments != nil
+	}
+	switch renewAt := known.settings.renewAt; {
 	case renewAt.IsZero():
 		return recent
 	case !time.Now().Before(renewAt):
