@@ -24,7 +24,7 @@ func TestAConvertedConfigurationGivesUpjetsCRDs(t *testing.T) {
 	theirs := oracle.Upjet{Schema: testbed.Schema(t, "google"), Name: "google", Dir: t.TempDir(), Configure: configureGoogle, Options: []upjet.ProviderOption{
 		upjet.WithIncludeList(append(slices.Sorted(maps.Keys(googleRules)), convertedTypes...)), upjet.WithShortName("gcp"),
 		// upjet gives each of these the plural of another, and then keeps only one of the two.
-		upjet.WithSkipList([]string{"_network_endpoints$", "_instance_group_named_ports$", "_settings$"}),
+		upjet.WithSkipList([]string{"_network_endpoints$", "_access_levels$", "_service_perimeters$", "_scc_big_query_exports$"}),
 		upjet.WithSchemaTraversers(&upjet.SingletonListEmbedder{}),
 	}}
 	testbed.Must(t, generated.WriteModule(theirs.Dir))
@@ -94,7 +94,8 @@ var googleRules = map[string]upjet.ResourceConfiguratorFn{
 		r.TerraformResource.Schema["labels"].Sensitive = true
 	},
 	"^google_compute_network$": func(r *upjet.Resource) {
-		r.ShortGroup, r.Kind, r.Path = "", "VPC", "privateclouds"
+		// upjet would put it in one package with the two-word types of the same version.
+		r.ShortGroup, r.Kind, r.Path, r.Version = "", "VPC", "privateclouds", "v1"
 		r.TerraformResource.Schema["mtu"].Type = sdk.TypeInt
 		r.TerraformResource.Schema["region"] = &sdk.Schema{Type: sdk.TypeString, Required: true, Description: "Where.\n+upjet:crd:field:TFTag=-"}
 		r.TerraformResource.Schema["auto_name"] = &sdk.Schema{Type: sdk.TypeBool, Optional: true}
