@@ -90,7 +90,7 @@ func TestVersionsTimeoutsAndReferences(t *testing.T) {
 		r.Conversions = append(r.Conversions,
 			conversion.NewFieldRenameConversion("v1alpha2", "spec.forProvider.retention[0].days", "v1beta1", "spec.forProvider.retention.keepDays"),
 			conversion.NewFieldRenameConversion("v1beta1", "spec.forProvider.retention.keepDays", "v1alpha2", "spec.forProvider.retention[0].days"))
-		r.References["acl"] = upjetconfig.Reference{Type: "Server", Extractor: `x/resource.ExtractParamPath("volume_ids[0]", true)`} //nolint:staticcheck // Configurations still use it.
+		r.References["acl"] = upjetconfig.Reference{Type: "Server", Extractor: `x/resource.ExtractParamPath("volume_ids[0]", true)`}
 	}))
 	equal(t, rule.EarlierVersions, []config.EarlierVersion{
 		{Version: "v1alpha1", Scope: "cluster", Unserved: true},

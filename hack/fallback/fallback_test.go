@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,7 @@ func TestWithoutMicromambaTheAPIServerComesFromEnvtest(t *testing.T) {
 	run := func(ci bool, wantSuccess bool, command string, parts ...string) {
 		t.Helper()
 		cmd := exec.Command("sh", "-c", command)
-		cmd.Dir, cmd.Env = checkout, append(env[:len(env):len(env)], fmt.Sprint("CI=", ci))
+		cmd.Dir, cmd.Env = checkout, slices.Concat(env, []string{fmt.Sprint("CI=", ci)})
 		output, err := cmd.CombinedOutput()
 		if (err == nil) != wantSuccess {
 			t.Fatalf("%s: %v\n%s", command, err, output)

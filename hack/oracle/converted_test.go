@@ -124,7 +124,7 @@ var googleRules = map[string]upjet.ResourceConfiguratorFn{
 		r.ExternalName = upjet.ParameterAsIdentifier("name")
 		r.ExternalName.IdentifierFields = []string{"instance", "allowed_failed_attempts"}
 		r.ExternalName.OmittedFields = append(r.ExternalName.OmittedFields, "password_policy.status")
-		upjet.MarkAsRequired(r.TerraformResource, "password", "password_policy.allowed_failed_attempts")
+		upjet.MarkAsRequired(r.TerraformResource, "password", "password_policy.allowed_failed_attempts") //nolint:staticcheck // Configurations still use it.
 		r.Sensitive.AdditionalConnectionDetailsFn = func(map[string]any) (map[string][]byte, error) { return nil, nil }
 		r.TerraformConfigurationInjector = func(_, _ map[string]any) error { return nil }
 	},

@@ -157,9 +157,10 @@ func (b *builder) nested(name string, n *node, view kinds.View) *Struct {
 			return earlier
 		}
 	}
-	if view == kinds.AtProvider {
+	switch view {
+	case kinds.AtProvider:
 		name += "Observation"
-	} else if view == kinds.InitProvider {
+	case kinds.InitProvider:
 		name += "Init"
 	}
 	s.Name, b.made[n.goName] = b.names.claim(name), append(b.made[n.goName], s)
