@@ -47,10 +47,14 @@ func TestTwoShardsSplitTheResourcesAndHandOneOverInMidCreate(t *testing.T) {
 func TestASlowConfigOrKindDoesNotStarveTheRest(t *testing.T) {
 	s := startWith(t, harness.Options{Own: true, Flags: []string{"--max-reconcile-rate=3", "--max-operations=5", "--poll=1h"}})
 	creating := s.Cloud.Inject(cloud.Match{Op: cloud.Create, Type: serverType}, cloud.Fault{Hold: true})
-	reading := s.Cloud.Inject(cloud.Match{Op: cloud.Read, Type: bucketType}, cloud.Fault{Hold: true})
 	var slow harness.Objects
 	for i := range 13 {
 		slow = append(slow, s.applyf(`{kind: Bucket, metadata: {name: b%d}, spec: {forProvider: {name: $NS-%[1]d}}}`, i))
+	}
+	slow.WaitReady()
+	reading := s.Cloud.Inject(cloud.Match{Op: cloud.Read, Type: bucketType}, cloud.Fault{Hold: true})
+	for _, bucket := range slow {
+		bucket.Annotate("look", "again")
 	}
 	for i := range 6 {
 		slow = append(slow, s.applyf(`{kind: Server, metadata: {name: s%d}, spec: {forProvider: {name: s%[1]d}}}`, i))
