@@ -73,6 +73,7 @@ linters:
             - github.com/planewright/planewright/pkg/schema
             - github.com/planewright/planewright/pkg/plugin
             - github.com/planewright/planewright/pkg/internal/values
+            - github.com/planewright/planewright/pkg/internal/tether
           deny:
             - {pkg: github.com/planewright/planewright, desc: plugin rests on schema alone}
         engine:
@@ -93,7 +94,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: (^cmd/|^hack/|^pkg/provider/provider\.go$|_test\.go$)
+        path: (^cmd/|^hack/|^pkg/internal/host/flags\.go$|_test\.go$)
       # These tests are about typing errors.
       - linters: [misspell]
         path: _test\.go$

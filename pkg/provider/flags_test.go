@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -30,7 +31,7 @@ func TestWrongUsageNamesItsCause(t *testing.T) {
 		"--record-namespace=a":          "--plugin must name its binary",
 	} {
 		err := Run(t.Context(), Options{Table: kinds.Table{Format: kinds.Format, Name: "acme"}}, strings.Fields(args))
-		if !errors.Is(err, errUsage) || !strings.Contains(err.Error(), cause) {
+		if !errors.Is(err, host.ErrUsage) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %q", args, err, cause)
 		}
 	}

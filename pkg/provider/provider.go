@@ -7,8 +7,6 @@ package provider
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"time"
 
@@ -20,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -66,15 +65,7 @@ type ProviderConfigs struct { //nolint:revive // ProviderConfig is the name of t
 // Main runs the provider with the process's arguments until SIGTERM or SIGINT, and
 // exits: with 0 after a clean shutdown, 1 on failure and 2 on wrong usage.
 func Main(o Options) {
-	err := Run(ctrl.SetupSignalHandler(), o, os.Args[1:])
-	if err == nil {
-		os.Exit(0)
-	}
-	fmt.Fprintf(os.Stderr, "provider-%s: %v\n", o.Table.Name, err)
-	if errors.Is(err, errUsage) {
-		os.Exit(2)
-	}
-	os.Exit(1)
+	host.Exit(o.Table.Name, Run(ctrl.SetupSignalHandler(), o, os.Args[1:]))
 }
 
 // Run runs the provider until ctx ends, and then lets its operations finish. It
@@ -90,9 +81,10 @@ func Run(ctx context.Context, o Options, args []string) error {
 	if o.Plugin, err = f.factory(o.Plugin); err != nil {
 		return err
 	}
-	p, err := newProcess(ctx, o, f)
+	rt, err := newRuntime(o, f)
 	if err != nil {
 		return err
 	}
-	return p.run(ctx)
+	defer rt.Pool.Close()
+	return rt.Run(ctx, controllers(rt, o))
 }

@@ -1,28 +1,25 @@
 package controller
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 )
 
 // Annotations that people set.
 const (
-	planOnlyAnnotation      = "planewright.io/plan-only"
-	allowReplaceAnnotation  = "planewright.io/allow-replace"
 	acceptPlanAnnotation    = "planewright.io/accept-plan"
 	leaveAloneAnnotation    = "planewright.io/leave-alone"
 	onCreateErrorAnnotation = "planewright.io/on-create-error"
-	// These two answer one question each, and are removed when they have.
-	retryCreateAnnotation   = "planewright.io/retry-create"
-	confirmAbsentAnnotation = "planewright.io/confirm-absent"
+	// retryCreateAnnotation answers one question, and is removed when it has.
+	retryCreateAnnotation = "planewright.io/retry-create"
 )
 
 // Annotations that the controller sets. They bear witness when the record is lost.
@@ -44,19 +41,14 @@ type switches struct {
 	onCreateError          config.CreateErrorPolicy
 }
 
-// readSwitches refuses a value that it does not know: a mistyped plan-only must not apply anything.
 func (p *pass) readSwitches() (switches, error) {
-	s := switches{onCreateError: p.def.Behaviour.OnCreateError}
-	annotations := p.mg.GetAnnotations()
-	for name, into := range map[string]*bool{planOnlyAnnotation: &s.planOnly, allowReplaceAnnotation: &s.allowReplace} {
-		if text, isSet := annotations[name]; isSet {
-			var err error
-			if *into, err = strconv.ParseBool(text); err != nil {
-				return s, p.hold(`the annotation %s must be "true" or "false"`, name)
-			}
-		}
+	planOnly, badPlanOnly := reconciler.Switch(p.mg, reconciler.PlanOnlyAnnotation, false)
+	allowReplace, badAllowReplace := reconciler.Switch(p.mg, reconciler.AllowReplaceAnnotation, false)
+	s := switches{planOnly: planOnly, allowReplace: allowReplace, onCreateError: p.def.Behaviour.OnCreateError}
+	if err := cmp.Or(badPlanOnly, badAllowReplace); err != nil {
+		return s, p.hold("%w", err)
 	}
-	if text, isSet := annotations[onCreateErrorAnnotation]; isSet {
+	if text, isSet := p.mg.GetAnnotations()[onCreateErrorAnnotation]; isSet {
 		if s.onCreateError = config.CreateErrorPolicy(text); s.onCreateError != config.Retry && s.onCreateError != config.Hold {
 			return s, p.hold("the annotation %s must be %q or %q", onCreateErrorAnnotation, config.Retry, config.Hold)
 		}
@@ -64,11 +56,7 @@ func (p *pass) readSwitches() (switches, error) {
 	return s, nil
 }
 
-// says reports whether an annotation is set to anything but false.
-func (p *pass) says(annotation string) bool {
-	text, isSet := p.mg.GetAnnotations()[annotation]
-	return isSet && !strings.EqualFold(text, "false")
-}
+func (p *pass) says(annotation string) bool { return reconciler.Says(p.mg, annotation) }
 
 // takeAnswer reports whether a person has said that there is no object. The answer
 // is removed before it is acted on, so that a crash cannot make it count twice.
@@ -77,14 +65,7 @@ func (p *pass) takeAnswer(ctx context.Context, annotations ...string) (bool, err
 		return false, nil
 	}
 	meta.RemoveAnnotations(p.mg, annotations...)
-	return true, p.writeObject(ctx)
-}
-
-func (p *pass) writeObject(ctx context.Context) error {
-	if err := p.client.Update(ctx, p.mg); err != nil {
-		return fmt.Errorf("updating the managed resource: %w", err)
-	}
-	return nil
+	return true, p.Save(ctx, p.mg)
 }
 
 // ours reports whether this controller has had a record for the object. A copy of
@@ -142,5 +123,5 @@ func (p *pass) annotateCreate(ctx context.Context) error {
 		return nil
 	}
 	p.annotate()
-	return p.client.Update(ctx, p.mg)
+	return p.Client.Update(ctx, p.mg)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 )
 
@@ -32,12 +33,12 @@ type updateLoop struct {
 // converge compares an object that exists with the spec, and prepares what must follow.
 func (p *pass) converge(ctx context.Context) error {
 	m, record := p.memory, p.memory.record
-	if p.says(confirmAbsentAnnotation) {
+	if p.says(reconciler.ConfirmAbsentAnnotation) {
 		p.clearLeaks()
 	}
-	if p.says(confirmAbsentAnnotation) || p.says(retryCreateAnnotation) {
+	if p.says(reconciler.ConfirmAbsentAnnotation) || p.says(retryCreateAnnotation) {
 		// An answer that nobody asked for must not wait for a later question.
-		meta.RemoveAnnotations(p.mg, confirmAbsentAnnotation, retryCreateAnnotation)
+		meta.RemoveAnnotations(p.mg, reconciler.ConfirmAbsentAnnotation, retryCreateAnnotation)
 	}
 	switches, err := p.readSwitches()
 	if err != nil {
@@ -49,7 +50,7 @@ func (p *pass) converge(ctx context.Context) error {
 		p.noPendingChange()
 		return nil
 	}
-	p.reason = reasonCannotUpdate
+	p.reason = reconciler.Update.Failed
 	if lateInit {
 		if err := p.lateInitialize(ctx); err != nil {
 			return err
@@ -91,29 +92,29 @@ func (p *pass) prepareChange(ctx context.Context, plan *lifecycle.Plan, switches
 	mayReplace := switches.allowReplace && p.policy.ShouldCreate() && p.policy.ShouldDelete()
 	switch {
 	case switches.planOnly:
-		p.showPlan(plan, reasonPlanOnly)
+		p.showPlan(plan, reconciler.PlanOnly)
 		return nil
 	case !p.policy.ShouldUpdate() && (!replace || !mayReplace):
-		p.showPlan(plan, reasonNotAllowed)
+		p.showPlan(plan, reconciler.NotAllowed)
 		return nil
 	case p.holdsTakeover():
 		p.showPlan(plan, reasonTakeover)
-		return p.hold("the first plan after taking this resource over is not empty. See the condition %s, then change the spec or set the annotation %s", typePendingChange, acceptPlanAnnotation)
+		return p.hold("the first plan after taking this resource over is not empty. See the condition %s, then change the spec or set the annotation %s", reconciler.PendingChange, acceptPlanAnnotation)
 	case replace && !mayReplace:
-		p.showPlan(plan, reasonReplacementRefused)
+		p.showPlan(plan, reconciler.ReplacementRefused)
 		return p.hold(`changing %s needs the external resource to be deleted and created again. To allow that, set the annotation %s: "true"; the policies must allow Delete and Create`,
-			p.fieldList(plan.Replace), allowReplaceAnnotation)
+			p.fieldList(plan.Replace), reconciler.AllowReplaceAnnotation)
 	}
 	if err := p.breakLoop(plan); err != nil {
 		return err
 	}
 	if replace {
 		if _, err := p.planCreate(ctx, newToken()); err != nil {
-			p.showPlan(plan, reasonReplacementRefused)
+			p.showPlan(plan, reconciler.ReplacementRefused)
 			return fmt.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
 		}
 	}
-	p.showPlan(plan, reasonApplying)
+	p.showPlan(plan, reconciler.Applying)
 	op := p.updateOperation(plan)
 	if replace {
 		op = p.deleteOperation(plan.Prior)
@@ -174,7 +175,7 @@ func (p *pass) fieldList(paths []cty.Path) string {
 }
 
 func (p *pass) updateOperation(plan *lifecycle.Plan) *operation {
-	op, names := &operation{verb: update, limit: p.timeLimit(update, p.inputs.Config)}, p.finder
+	op, names := &operation{verb: reconciler.Update, limit: p.timeLimit(reconciler.Update, p.inputs.Config)}, p.finder
 	op.call = func(ctx context.Context, r lifecycle.Resource) (lifecycle.State, error) { return r.Apply(ctx, plan) }
 	op.settle = func(result lifecycle.State, err error) error {
 		if !result.Exists() {

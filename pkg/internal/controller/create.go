@@ -18,7 +18,9 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
+	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -52,7 +54,7 @@ func (p *pass) prepareCreate(ctx context.Context) error {
 		p.condition(xpv2.Unavailable())
 		return p.hold("the external resource does not exist, and the management policies do not allow creating it. To use one that exists, set the annotation %s", meta.AnnotationKeyExternalName)
 	}
-	p.reason = reasonCannotCreate
+	p.reason = reconciler.Create.Failed
 	p.condition(xpv2.Creating())
 	switches, err := p.readSwitches()
 	if err != nil {
@@ -69,13 +71,13 @@ func (p *pass) prepareCreate(ctx context.Context) error {
 	}
 	if switches.planOnly {
 		p.condition(xpv2.Unavailable())
-		p.showPlan(plan, reasonPlanOnly)
+		p.showPlan(plan, reconciler.PlanOnly)
 		return nil
 	}
-	if err := p.backOff(create); err != nil {
+	if err := p.backOff(reconciler.Create); err != nil {
 		return err
 	}
-	op := &operation{verb: create, intent: in, limit: p.timeLimit(create, p.inputs.Config)}
+	op := &operation{verb: reconciler.Create, intent: in, limit: p.timeLimit(reconciler.Create, p.inputs.Config)}
 	op.call = func(ctx context.Context, r lifecycle.Resource) (lifecycle.State, error) { return r.Apply(ctx, plan) }
 	op.settle = settleCreate(op, p.finder)
 	if err := p.schedule(op); err != nil {
@@ -239,10 +241,10 @@ func (op *operation) keepBeating() (stop func()) {
 			select {
 			case <-quit:
 				return
-			case <-time.After(op.heartbeat()):
+			case <-time.After(op.Heartbeat()):
 			}
 			op.ledger.record.Intent.Beat++
-			ctx, cancel := context.WithTimeout(context.Background(), maxHeartbeat)
+			ctx, cancel := context.WithTimeout(context.Background(), host.MaxHeartbeat)
 			_ = op.write(ctx) // The next beat, or the result, tries again.
 			cancel()
 		}
@@ -273,7 +275,7 @@ func settleCreate(op *operation, names finder.Finder) func(lifecycle.State, erro
 			return nil
 		}
 		_, answered := errors.AsType[plugin.Diagnostics](err)
-		record.Intent.Ended, record.Intent.Error = time.Now(), shorten(op.voice.explain(err).Error(), maxMessage/2)
+		record.Intent.Ended, record.Intent.Error = time.Now(), reconciler.Shorten(op.voice.explain(err).Error(), reconciler.MaxMessage/2)
 		record.Intent.Refused = answered && !errors.Is(err, lifecycle.ErrNoState) && !op.Operations.Interrupted() && !saysCutShort.MatchString(err.Error())
 		// Our look missed an object that was there, unless an earlier attempt of ours made it.
 		provenEarlier := in.earlier.Intent != nil && in.earlier.Intent.ProvenAbsent == in.ProvenAbsent

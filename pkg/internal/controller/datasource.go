@@ -34,7 +34,7 @@ func (p *pass) readDataSource(ctx context.Context) error {
 	if name := p.finder.ExternalName(result); name != "" {
 		meta.SetExternalName(p.mg, name)
 	}
-	if err := errors.Join(p.holdObject(ctx), p.writeObject(ctx)); err != nil {
+	if err := errors.Join(p.holdObject(ctx), p.Save(ctx, p.mg)); err != nil {
 		return err
 	}
 	p.condition(xpv2.Available())

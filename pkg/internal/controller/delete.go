@@ -8,6 +8,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 )
 
@@ -15,7 +16,7 @@ func (p *pass) prepareDelete(ctx context.Context, current lifecycle.State) error
 	if !current.Exists() {
 		return nil
 	}
-	p.reason = reasonCannotDelete
+	p.reason = reconciler.Delete.Failed
 	if err := p.persist(ctx); err != nil {
 		return err
 	}
@@ -24,10 +25,10 @@ func (p *pass) prepareDelete(ctx context.Context, current lifecycle.State) error
 		return err
 	}
 	if switches.planOnly {
-		p.pendingChange(reasonPlanOnly, fmt.Sprintf("Delete %q.", p.memory.record.ExternalName))
-		return p.hold("the external resource is not deleted while the annotation %s is set", planOnlyAnnotation)
+		p.pendingChange(reconciler.PlanOnly, fmt.Sprintf("Delete %q.", p.memory.record.ExternalName))
+		return p.hold("the external resource is not deleted while the annotation %s is set", reconciler.PlanOnlyAnnotation)
 	}
-	if err := p.backOff(remove); err != nil {
+	if err := p.backOff(reconciler.Delete); err != nil {
 		return err
 	}
 	return p.schedule(p.deleteOperation(current))
@@ -35,7 +36,7 @@ func (p *pass) prepareDelete(ctx context.Context, current lifecycle.State) error
 
 // deleteOperation deletes an object, for good or to make room for its replacement.
 func (p *pass) deleteOperation(current lifecycle.State) *operation {
-	op, forGood := &operation{verb: remove, limit: p.timeLimit(remove, current.Value)}, p.deleting()
+	op, forGood := &operation{verb: reconciler.Delete, limit: p.timeLimit(reconciler.Delete, current.Value)}, p.deleting()
 	op.call = func(ctx context.Context, r lifecycle.Resource) (lifecycle.State, error) {
 		return r.Delete(ctx, current)
 	}

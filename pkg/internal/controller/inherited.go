@@ -26,7 +26,7 @@ func (c *controller) initializers(namespaced bool) (all []managed.Initializer) {
 	if !ok || c.def.Inherited == nil {
 		return nil
 	}
-	for _, initializer := range source.Initializers(c.def.TerraformType, namespaced, c.client) {
+	for _, initializer := range source.Initializers(c.def.TerraformType, namespaced, c.Client) {
 		all = append(all, managed.InitializerFn(func(ctx context.Context, mg resource.Managed) error {
 			_, err := hook.Call("initializer", func() (bool, error) { return true, initializer.Initialize(ctx, mg) })
 			return err

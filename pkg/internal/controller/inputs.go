@@ -21,6 +21,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/reference"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
@@ -63,7 +64,7 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	decode := func(part kube.Part, view kinds.View, path string) (v cty.Value, unavailable, invalid error) {
 		decoder := codec.Decoder{
 			View: view, Inherited: p.def.Inherited != nil,
-			Secret:  kube.Secrets(ctx, p.client, p.mg.GetNamespace()),
+			Secret:  kube.Secrets(ctx, p.Client, p.mg.GetNamespace()),
 			Resolve: func(ref codec.Reference) ([]any, error) { return resolver.Resolve(ctx, ref) },
 		}
 		raw, err := part.Get(p.mg)
@@ -103,7 +104,7 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 		})
 	}
 
-	wake, key := p.wake, p.key
+	wake, key := p.Wake, p.key
 	p.watchers.Watch(p.target(key), resolver.Read, func() { wake(key) })
 	if p.inputs.invalid == nil {
 		resolver.KeepChoices()
@@ -140,10 +141,10 @@ func (p *pass) withTimeouts(config cty.Value) cty.Value {
 
 // timeLimit is when to give up on a provider that does not keep to its own timeout.
 // Providers apply that to each of an operation's waits, so it is doubled.
-func (p *pass) timeLimit(v verb, resource cty.Value) time.Duration {
+func (p *pass) timeLimit(v reconciler.Verb, resource cty.Value) time.Duration {
 	if field := p.def.Schema.Body.Field(timeoutsField); field != nil && field.Shape.Kind == schema.Object {
-		if timeout, err := time.ParseDuration(values.Text(values.Attr(resource, timeoutsField), v.name)); err == nil && timeout > 0 {
-			return 2*timeout + p.heartbeat()
+		if timeout, err := time.ParseDuration(values.Text(values.Attr(resource, timeoutsField), v.Name)); err == nil && timeout > 0 {
+			return 2*timeout + p.Heartbeat()
 		}
 	}
 	return p.OperationTimeout

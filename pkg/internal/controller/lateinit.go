@@ -161,7 +161,7 @@ func (p *pass) fillSpec(ctx context.Context, paths []cty.Path) ([]cty.Path, erro
 	if err != nil {
 		return nil, err
 	}
-	return written, p.writeObject(ctx)
+	return written, p.Save(ctx, p.mg)
 }
 
 // assumeUnreadable fills in the arguments that an import could not read, where their

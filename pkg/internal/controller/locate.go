@@ -10,6 +10,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 )
 
@@ -53,7 +54,7 @@ func (p *pass) locate(ctx context.Context) (lifecycle.State, error) {
 
 // confirmNoLeaks takes a person's word on the attempts so far, and on no later one.
 func (p *pass) confirmNoLeaks(ctx context.Context) error {
-	confirmed, err := p.takeAnswer(ctx, confirmAbsentAnnotation)
+	confirmed, err := p.takeAnswer(ctx, reconciler.ConfirmAbsentAnnotation)
 	if !confirmed || err != nil || p.memory.record.PossibleLeaks.Count == 0 {
 		return err
 	}
@@ -117,14 +118,14 @@ func (p *pass) doubtAbsence(ctx context.Context, prior lifecycle.State) (lifecyc
 	if m.record.SeenUnder == m.settings.Identity {
 		return absent, nil
 	}
-	if confirmed, err := p.takeAnswer(ctx, confirmAbsentAnnotation, retryCreateAnnotation); err != nil || confirmed {
+	if confirmed, err := p.takeAnswer(ctx, reconciler.ConfirmAbsentAnnotation, retryCreateAnnotation); err != nil || confirmed {
 		if err == nil {
 			m.record.SeenUnder = m.settings.Identity
 		}
 		return absent, err
 	}
 	return absent, p.hold("the external resource %q was not found, and was last seen under another provider configuration, so it may be in another account. "+
-		"Put the ProviderConfig back, or set the annotation %s if the resource is really gone", m.record.ExternalName, confirmAbsentAnnotation)
+		"Put the ProviderConfig back, or set the annotation %s if the resource is really gone", m.record.ExternalName, reconciler.ConfirmAbsentAnnotation)
 }
 
 // settling returns how much is left of the settling period that began at a time.

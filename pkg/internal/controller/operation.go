@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -16,26 +14,13 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/plugin"
-)
-
-// verb is what an operation does, in each of the words that are needed for it.
-type verb struct {
-	// name is also the key in a resource's timeouts.
-	name, past   string
-	done, failed event.Reason
-	change       changelogs.OperationType
-}
-
-var (
-	create = verb{"create", "Created", reasonCreated, reasonCannotCreate, changelogs.OperationType_OPERATION_TYPE_CREATE}
-	update = verb{"update", "Updated", reasonUpdated, reasonCannotUpdate, changelogs.OperationType_OPERATION_TYPE_UPDATE}
-	remove = verb{"delete", "Deleted", reasonDeleted, reasonCannotDelete, changelogs.OperationType_OPERATION_TYPE_DELETE}
 )
 
 // operation is a create, an update or a delete. No reconcile and no shutdown cancels it.
 type operation struct {
-	verb  verb
+	verb  reconciler.Verb
 	limit time.Duration
 	call  func(context.Context, lifecycle.Resource) (lifecycle.State, error)
 	// settle puts what the call returned into the ledger.
@@ -68,10 +53,10 @@ func (op *operation) finished() bool {
 }
 
 // backOff refuses to repeat an operation that has just failed with the same inputs.
-func (p *pass) backOff(v verb) error {
-	p.reason = v.failed
+func (p *pass) backOff(v reconciler.Verb) error {
+	p.reason = v.Failed
 	f := p.memory.failure
-	if f == nil || !time.Now().Before(f.retryAt) || f.inputs != p.fingerprint(v.name) {
+	if f == nil || !time.Now().Before(f.retryAt) || f.inputs != p.fingerprint(v.Name) {
 		return nil
 	}
 	p.wakeAfter = time.Until(f.retryAt)
@@ -80,10 +65,10 @@ func (p *pass) backOff(v verb) error {
 
 // schedule makes op the pass's next operation, if there is room for one.
 func (p *pass) schedule(op *operation) error {
-	if op.release = p.Operations.Reserve(sleeper{p.controller, p.key}, p.kind.String()+" "+configLane(p.mg)); op.release == nil {
+	if op.release = p.Reserve(p.mg); op.release == nil {
 		return p.wait(min(p.Options.PollInterval, maxBackoff))
 	}
-	op.inputs, p.next = p.fingerprint(op.verb.name), op
+	op.inputs, p.next = p.fingerprint(op.verb.Name), op
 	return nil
 }
 
@@ -131,30 +116,26 @@ func (op *operation) run(target lifecycle.Resource) (result lifecycle.State, err
 
 func (op *operation) finish(err error) {
 	if err != nil {
-		op.err = op.voice.explain(fmt.Errorf("%s failed: %w", op.verb.name, err))
+		op.err = op.voice.explain(fmt.Errorf("%s failed: %w", op.verb.Name, err))
 	}
 	name := op.ledger.record.ExternalName
 	if !op.ledger.gone {
 		op.save()
 	}
 	close(op.done)
-	op.wake(op.key)
+	op.Wake(op.key)
 	if op.err == nil {
-		op.voice.tell(op.verb.done, fmt.Sprintf("%s the external resource %q.", op.verb.past, name))
+		op.voice.tell(op.verb.Done, fmt.Sprintf("%s the external resource %q.", op.verb.Past, name))
 	}
-	if logs := op.Options.ChangeLogOptions; logs != nil {
-		if name != "" {
-			meta.SetExternalName(op.before, name)
-		}
-		if err := logs.ChangeLogger.Log(context.Background(), op.before, op.verb.change, op.err, nil); err != nil {
-			op.Options.Logger.Info("Cannot send a change log entry", "error", err)
-		}
+	if name != "" {
+		meta.SetExternalName(op.before, name)
 	}
+	op.LogChange(op.before, op.verb, op.err)
 }
 
 // awaitOperation is all that a pass does while an operation runs.
 func (p *pass) awaitOperation() error {
-	if p.memory.operation.verb == create {
+	if p.memory.operation.verb == reconciler.Create {
 		p.condition(xpv2.Creating())
 	}
 	return p.wait(p.Options.PollInterval)
@@ -168,7 +149,7 @@ func (p *pass) collectOperation() {
 	}
 	if m.operation = nil; op.err == nil {
 		m.failure = nil
-		if op.verb != create {
+		if op.verb != reconciler.Create {
 			m.loop.applies, m.loop.last = m.loop.applies+1, time.Now()
 		}
 		return
@@ -177,6 +158,6 @@ func (p *pass) collectOperation() {
 	if m.failure != nil && m.failure.inputs == op.inputs {
 		count += m.failure.count
 	}
-	m.failure = &failure{err: op.err, count: count, retryAt: time.Now().Add(backoff(count, maxBackoff)), inputs: op.inputs}
-	op.voice.warn(op.verb.failed, op.err.Error())
+	m.failure = &failure{err: op.err, count: count, retryAt: time.Now().Add(reconciler.Backoff(count, maxBackoff)), inputs: op.inputs}
+	op.voice.warn(op.verb.Failed, op.err.Error())
 }

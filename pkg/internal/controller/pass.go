@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -20,6 +19,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/pool"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 )
 
 // errNotYet ends a pass that has nothing to do but wait. It is no problem.
@@ -62,16 +62,11 @@ func (p *pass) begin(mg resource.Managed) *pass {
 	if p.mg != nil {
 		return p
 	}
-	p.mg, p.reason = mg, reasonCannotObserve
-	enabled := p.Options.Features.Enabled(feature.EnableBetaManagementPolicies)
-	p.policy = managed.NewManagementPoliciesResolver(enabled, mg.GetManagementPolicies())
-	if legacy, ok := mg.(resource.LegacyManaged); ok {
-		p.policy = managed.NewLegacyManagementPoliciesResolver(enabled, mg.GetManagementPolicies(), legacy.GetDeletionPolicy())
-	}
+	p.mg, p.reason, p.policy = mg, reasonCannotObserve, p.Policy(mg)
 	known, _ := p.memories.Load(p.key)
 	// A namesake waits for the operation of its predecessor, which has the same record.
 	if p.memory, _ = known.(*memory); p.memory == nil || (p.memory.uid != mg.GetUID() && !p.memory.busy()) {
-		p.memory = &memory{uid: mg.GetUID(), ledger: ledger{slot: p.Records.Slot(p.kind.GroupKind(), p.key)}}
+		p.memory = &memory{uid: mg.GetUID(), ledger: ledger{slot: p.Records.Slot(p.GVK.GroupKind(), p.key)}}
 		p.memories.Store(p.key, p.memory)
 	}
 	p.voice = voice{events: p.Events, object: p.visit.Stored, fields: p.def.Fields, said: &p.memory.said}
@@ -93,7 +88,7 @@ func (p *pass) Observe(ctx context.Context, _ resource.Managed) (managed.Externa
 	}
 	details, err := p.connectionDetails(ctx)
 	return managed.ExternalObservation{
-		ResourceExists:    p.next == nil || p.next.verb != create,
+		ResourceExists:    p.next == nil || p.next.verb != reconciler.Create,
 		ResourceUpToDate:  p.next == nil,
 		ConnectionDetails: details,
 	}, err

@@ -5,14 +5,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/kube"
-	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -25,13 +23,9 @@ const (
 // controller reconciles one kind in one scope.
 type controller struct {
 	*Runtime
-	kind       schema.GroupVersionKind
-	def        *kinds.Definition
-	hooks      config.Hooks
-	client     *kube.Client
-	usage      providerconfig.Usage
-	crossplane *managed.Reconciler
-	wake       func(client.ObjectKey)
+	*reconciler.Kind
+	def   *kinds.Definition
+	hooks config.Hooks
 
 	memories sync.Map // of *memory, by client.ObjectKey
 }
@@ -48,7 +42,7 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	p.visit.BeforeStatus = p.setConditions
 	// A shutdown must not fall between announcing a create and starting it.
 	ctx = kube.WithVisit(context.WithValue(context.WithoutCancel(ctx), passKey{}, p), &p.visit)
-	result, err := c.crossplane.Reconcile(ctx, request)
+	result, err := c.Crossplane.Reconcile(ctx, request)
 	if p.visit.Stored == nil && err == nil {
 		c.forget(p.key)
 	}
@@ -69,17 +63,12 @@ func (p *pass) nextPass(result reconcile.Result) reconcile.Result {
 		p.memory.problems = 0
 	} else if after == 0 {
 		p.memory.problems++
-		after = backoff(p.memory.problems, min(maxBackoff, p.Options.PollInterval))
+		after = reconciler.Backoff(p.memory.problems, min(maxBackoff, p.Options.PollInterval))
 	}
 	if after == 0 || !p.reported || (result.RequeueAfter > 0 && result.RequeueAfter < after) {
 		return result
 	}
 	return reconcile.Result{RequeueAfter: after}
-}
-
-// backoff is one second after the first failure, and doubles up to a limit.
-func backoff(failures int, limit time.Duration) time.Duration {
-	return min(time.Second<<min(failures-1, 20), limit)
 }
 
 // forget drops what is known of a resource that is gone. An operation that still

@@ -12,6 +12,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -30,11 +31,11 @@ func (p *pass) reconstructRecord(ctx context.Context) error {
 	if err != nil || (shown.IsNull() && (name == "" || !p.ours() || !p.finder.StateOnly())) {
 		return err
 	}
-	secret, err := p.connectionSecret(ctx)
+	secret, err := p.Connection(ctx, p.mg)
 	if err != nil {
 		return err
 	}
-	rebuilt, err := p.finder.Named(ctx, name, codec.Rebuild(p.def, shown, p.inputs.Config, secret.entries()))
+	rebuilt, err := p.finder.Named(ctx, name, codec.Rebuild(p.def, shown, p.inputs.Config, secret.Entries()))
 	switch {
 	case err != nil:
 		return err
@@ -71,7 +72,7 @@ func (p *pass) shownState() (cty.Value, error) {
 // requireOutputs refuses a rebuilt state that lacks the secrets which were the whole point of it.
 func (p *pass) requireOutputs(ctx context.Context, rebuilt lifecycle.State) error {
 	outputs := slices.DeleteFunc(slices.Clone(p.def.Fields), func(f *kinds.Field) bool { return !f.Secret || f.Schema.Settable() })
-	if _, published := p.connectionKey(); !published || len(outputs) == 0 || p.deleting() || len(codec.SecretsIn(outputs, rebuilt.Value)) > 0 {
+	if _, published := reconciler.ConnectionKey(p.mg); !published || len(outputs) == 0 || p.deleting() || len(codec.SecretsIn(outputs, rebuilt.Value)) > 0 {
 		return nil
 	}
 	again, err := p.takeAnswer(ctx, retryCreateAnnotation)

@@ -53,7 +53,7 @@ func (p *pass) setRecordAside(ctx context.Context, why string) error {
 	name, err := p.memory.slot.SetAside(ctx)
 	if err != nil {
 		// The slot has seen this version, and would not look at it again.
-		p.memory.slot = p.Records.Slot(p.kind.GroupKind(), p.key)
+		p.memory.slot = p.Records.Slot(p.GVK.GroupKind(), p.key)
 		return err
 	}
 	p.voice.warn(reasonRecordSetAside, fmt.Sprintf("The record %s. It was moved to the Secret %s/%s.", why, p.Records.Namespace, name))
@@ -85,7 +85,7 @@ func (p *pass) persist(ctx context.Context) error {
 		}
 	}
 	p.annotate()
-	return p.writeObject(ctx)
+	return p.Save(ctx, p.mg)
 }
 
 func (p *pass) saveRecord(ctx context.Context) error {
@@ -105,7 +105,7 @@ func (p *pass) holdObject(ctx context.Context) error {
 	if meta.AddFinalizer(p.mg, managed.FinalizerName); p.memory.record != nil {
 		p.annotate()
 	}
-	if err := p.writeObject(ctx); err != nil {
+	if err := p.Save(ctx, p.mg); err != nil {
 		return err
 	}
 	return p.trackUsage(ctx)
@@ -116,10 +116,7 @@ func (p *pass) trackUsage(ctx context.Context) error {
 	if !meta.FinalizerExists(p.visit.Stored, managed.FinalizerName) {
 		return nil
 	}
-	if err := p.usage.Track(ctx, p.mg); err != nil && (!p.deleting() || !kerrors.IsForbidden(err)) {
-		return fmt.Errorf("tracking the use of the ProviderConfig: %w", err)
-	}
-	return nil
+	return p.TrackUsage(ctx, p.mg)
 }
 
 // addFinalizer lets the finalizer travel with the announcement of a create. An
@@ -152,7 +149,7 @@ func (p *pass) removeFinalizer(ctx context.Context) error {
 		}
 	}
 	meta.RemoveFinalizer(p.mg, managed.FinalizerName)
-	if err := p.client.Update(ctx, p.mg); !kerrors.IsNotFound(err) {
+	if err := p.Client.Update(ctx, p.mg); !kerrors.IsNotFound(err) {
 		return err
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/internal/values"
 )
@@ -21,20 +22,14 @@ import (
 const (
 	// missedBeats is how many heartbeats a create must miss before its process counts as dead.
 	missedBeats = 3
-	// maxHeartbeat also bounds the write of a beat, since a slow one is still a sign of life.
-	maxHeartbeat = 10 * time.Second
 	// failuresBeforeYielding is how often a create may fail before it lets go of its name for a while.
 	failuresBeforeYielding = 4
 )
 
-func (rt *Runtime) heartbeat() time.Duration {
-	return min(maxHeartbeat, max(rt.SettlingPeriod/6, 100*time.Millisecond))
-}
-
 // recoverCreate climbs the ladder for a create that left no state. It returns the
 // object if the create made one, and absent if it is safe to go on without.
 func (p *pass) recoverCreate(ctx context.Context) (lifecycle.State, error) {
-	p.reason = reasonCannotCreate
+	p.reason = reconciler.Create.Failed
 	p.condition(xpv2.Creating())
 	record := p.memory.record
 	if record.Intent.Ended.IsZero() {
@@ -71,9 +66,9 @@ func (p *pass) awaitSilence(intent *state.Intent) error {
 	if m.beatSince.Before(intent.Started) || m.beat != intent.Beat {
 		m.beat, m.beatSince = intent.Beat, latest(time.Now(), intent.Started)
 	}
-	if left := missedBeats*p.heartbeat() - time.Since(m.beatSince); left > 0 {
+	if left := missedBeats*p.Heartbeat() - time.Since(m.beatSince); left > 0 {
 		p.condition(xpv2.Creating().WithMessage("Another process began to create the external resource. Waiting for its outcome."))
-		return p.wait(min(left, p.heartbeat()))
+		return p.wait(min(left, p.Heartbeat()))
 	}
 	return nil
 }
@@ -154,7 +149,7 @@ func (p *pass) lookForCreated(ctx context.Context, search *finder.Search) (lifec
 // keepsFailing reports whether this very create has failed so often that it should make way for others.
 func (p *pass) keepsFailing() bool {
 	f := p.memory.failure
-	return f != nil && f.count >= failuresBeforeYielding && f.inputs == p.fingerprint(create.name)
+	return f != nil && f.count >= failuresBeforeYielding && f.inputs == p.fingerprint(reconciler.Create.Name)
 }
 
 // letProofLapse gives up the claim and the proof of a create that made nothing, unless

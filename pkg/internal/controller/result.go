@@ -28,7 +28,7 @@ func (op *operation) save() {
 		if err == nil {
 			return
 		}
-		op.Options.Logger.Info("Cannot record the result of an operation yet", "kind", op.kind.Kind, "resource", op.key.String(), "error", err)
+		op.Options.Logger.Info("Cannot record the result of an operation yet", "kind", op.GVK.Kind, "resource", op.key.String(), "error", err)
 		time.Sleep(delay)
 	}
 }
@@ -59,7 +59,7 @@ func (op *operation) write(ctx context.Context) error {
 	if !kerrors.IsConflict(err) {
 		return err
 	}
-	slot := op.Records.Slot(op.kind.GroupKind(), op.key)
+	slot := op.Records.Slot(op.GVK.GroupKind(), op.key)
 	stored, _, err := slot.Load(ctx)
 	switch {
 	case errors.Is(err, state.ErrNewerFormat) || (stored != nil && !op.mayReplace(stored)):
@@ -97,7 +97,7 @@ func (op *operation) yield(ctx context.Context) error {
 		op.voice.warn(reasonPossibleLeak, fmt.Sprintf("%q was created after another process had taken this resource over, and is not managed. Its state is in the Secret %s/%s.",
 			l.record.ExternalName, op.Records.Namespace, name))
 	}
-	*l = ledger{slot: op.Records.Slot(op.kind.GroupKind(), op.key)}
+	*l = ledger{slot: op.Records.Slot(op.GVK.GroupKind(), op.key)}
 	return nil
 }
 

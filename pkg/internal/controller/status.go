@@ -10,30 +10,20 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/mask"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
-// The conditions beside Ready and Synced. Each appears when it first has something to say.
+// Why a change is pending, besides the reasons of any kind.
 const (
-	typePendingChange xpv2.ConditionType = "PendingChange"
-	typePossibleLeaks xpv2.ConditionType = "PossibleLeaks"
-)
-
-// Why a change is pending.
-const (
-	reasonApplying           xpv2.ConditionReason = "Applying"
-	reasonPlanOnly           xpv2.ConditionReason = "PlanOnly"
-	reasonNotAllowed         xpv2.ConditionReason = "NotAllowedByPolicy"
-	reasonTakeover           xpv2.ConditionReason = "HeldAfterTakeover"
-	reasonReplacementRefused xpv2.ConditionReason = "ReplacementRefused"
-	reasonUpdateLoop         xpv2.ConditionReason = "UpdateLoop"
+	reasonTakeover   xpv2.ConditionReason = "HeldAfterTakeover"
+	reasonUpdateLoop xpv2.ConditionReason = "UpdateLoop"
 )
 
 // maxValue bounds each value in the description of a change.
@@ -41,10 +31,6 @@ const maxValue = 300
 
 // condition notes a condition for the end of the pass. A later one of the same type wins.
 func (p *pass) condition(c xpv2.Condition) { p.conditions = append(p.conditions, c) }
-
-func newCondition(t xpv2.ConditionType, status corev1.ConditionStatus, reason xpv2.ConditionReason, message string) xpv2.Condition {
-	return xpv2.Condition{Type: t, Status: status, Reason: reason, Message: message, LastTransitionTime: metav1.Now()}
-}
 
 // setConditions corrects the conditions that the reconciler is about to write.
 func (p *pass) setConditions(mg resource.Managed) {
@@ -68,7 +54,7 @@ func (p *pass) setConditions(mg resource.Managed) {
 			mg.SetConditions(c.WithObservedGeneration(mg.GetGeneration()))
 		}
 	}
-	if now := mg.GetCondition(typePendingChange); now.Status == corev1.ConditionTrue && now.Message != stored.GetCondition(typePendingChange).Message {
+	if now := mg.GetCondition(reconciler.PendingChange); now.Status == corev1.ConditionTrue && now.Message != stored.GetCondition(reconciler.PendingChange).Message {
 		p.voice.tell(reasonPendingChange, now.Message)
 	}
 }
@@ -104,12 +90,12 @@ func (p *pass) resourceSecrets() mask.Secrets {
 }
 
 func (p *pass) pendingChange(reason xpv2.ConditionReason, message string) {
-	p.condition(newCondition(typePendingChange, corev1.ConditionTrue, reason, p.voice.text(message)))
+	p.condition(reconciler.Condition(reconciler.PendingChange, corev1.ConditionTrue, reason, p.voice.text(message)))
 }
 
 func (p *pass) noPendingChange() {
-	if p.mg.GetCondition(typePendingChange).Status != corev1.ConditionUnknown {
-		p.condition(newCondition(typePendingChange, corev1.ConditionFalse, "UpToDate", ""))
+	if p.mg.GetCondition(reconciler.PendingChange).Status != corev1.ConditionUnknown {
+		p.condition(reconciler.Condition(reconciler.PendingChange, corev1.ConditionFalse, "UpToDate", ""))
 	}
 }
 
@@ -127,7 +113,7 @@ func (p *pass) showPlan(plan *lifecycle.Plan, reason xpv2.ConditionReason) {
 			root = "status.atProvider"
 		}
 		before, after := change.Describe()
-		line := fmt.Sprintf("%s.%s: %s -> %s", root, field, shorten(p.voice.secrets.Text(before), maxValue), shorten(p.voice.secrets.Text(after), maxValue))
+		line := fmt.Sprintf("%s.%s: %s -> %s", root, field, reconciler.Shorten(p.voice.secrets.Text(before), maxValue), reconciler.Shorten(p.voice.secrets.Text(after), maxValue))
 		if slices.ContainsFunc(plan.Replace, func(path cty.Path) bool { return overlap(path, change.Path) }) {
 			line += " (forces replacement)"
 		}
@@ -141,14 +127,14 @@ func overlap(a, b cty.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }
 // mentionLeaks never takes the condition back by itself, because it outlives a lost record.
 func (p *pass) mentionLeaks() {
 	if leaks := p.memory.record.PossibleLeaks; leaks.Count > 0 {
-		p.condition(newCondition(typePossibleLeaks, corev1.ConditionTrue, "CreateFailedWithoutState",
-			describeLeaks(leaks)+" Look for them, then set the annotation "+confirmAbsentAnnotation+"."))
+		p.condition(reconciler.Condition(reconciler.PossibleLeaks, corev1.ConditionTrue, "CreateFailedWithoutState",
+			describeLeaks(leaks)+" Look for them, then set the annotation "+reconciler.ConfirmAbsentAnnotation+"."))
 	}
 }
 
 func (p *pass) clearLeaks() {
 	p.memory.record.PossibleLeaks = state.Leaks{}
-	p.condition(newCondition(typePossibleLeaks, corev1.ConditionFalse, "ConfirmedAbsent", ""))
+	p.condition(reconciler.Condition(reconciler.PossibleLeaks, corev1.ConditionFalse, "ConfirmedAbsent", ""))
 }
 
 func describeLeaks(leaks state.Leaks) string {

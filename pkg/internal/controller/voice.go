@@ -5,25 +5,19 @@ import (
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/mask"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/plugin"
 )
 
-// Reasons of events. The first eight are those that Crossplane's reconciler uses.
+// Reasons of events. The first two are those that Crossplane's reconciler uses.
 const (
 	reasonCannotConnect event.Reason = "CannotConnectToProvider"
 	reasonCannotObserve event.Reason = "CannotObserveExternalResource"
-	reasonCannotCreate  event.Reason = "CannotCreateExternalResource"
-	reasonCannotUpdate  event.Reason = "CannotUpdateExternalResource"
-	reasonCannotDelete  event.Reason = "CannotDeleteExternalResource"
-	reasonCreated       event.Reason = "CreatedExternalResource"
-	reasonUpdated       event.Reason = "UpdatedExternalResource"
-	reasonDeleted       event.Reason = "DeletedExternalResource"
 
 	reasonAdopted         event.Reason = "AdoptedExternalResource"
 	reasonRecovered       event.Reason = "RecoveredExternalResource"
@@ -34,9 +28,6 @@ const (
 	reasonHookFailed      event.Reason = "HookFailed"
 	reasonPossibleLeak    event.Reason = "PossibleLeak"
 )
-
-// maxMessage keeps a condition readable, and its object small.
-const maxMessage = 4 << 10
 
 // voice is the one way from a provider's words to a condition, an event or a log.
 type voice struct {
@@ -49,14 +40,8 @@ type voice struct {
 
 func (v *voice) hide(secrets mask.Secrets) { v.secrets = append(v.secrets, secrets...) }
 
-// text masks first, because half a secret would not be found.
-func (v voice) text(message string) string { return shorten(v.secrets.Text(message), maxMessage) }
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+func (v voice) text(message string) string {
+	return reconciler.Shorten(v.secrets.Text(message), reconciler.MaxMessage)
 }
 
 // explain returns an error that is fit to be shown, with the manifest's paths and no secret.
@@ -105,18 +90,4 @@ func (v voice) warn(reason event.Reason, message string) {
 
 func (v voice) tell(reason event.Reason, message string) {
 	v.events.Event(v.object, event.Normal(reason, v.text(message)))
-}
-
-// withoutRequests drops the reconciler's events that an operation was requested.
-// It also sends them for a pass that only waited; an operation reports its own end.
-type withoutRequests struct{ event.Recorder }
-
-func (r withoutRequests) Event(object runtime.Object, e event.Event) {
-	if e.Reason != reasonCreated && e.Reason != reasonUpdated && e.Reason != reasonDeleted {
-		r.Recorder.Event(object, e)
-	}
-}
-
-func (r withoutRequests) WithAnnotations(keysAndValues ...string) event.Recorder {
-	return withoutRequests{r.Recorder.WithAnnotations(keysAndValues...)}
 }

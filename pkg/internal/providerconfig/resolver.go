@@ -7,14 +7,12 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/zclconf/go-cty/cty"
-	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -49,16 +47,12 @@ type HandWritten struct {
 
 // Resolver finds the settings of managed resources.
 type Resolver struct {
-	// Client is cached, except for Secrets.
-	Client   client.Client
-	Kinds    Kinds
+	Finder
 	Provider *kinds.Settings
 	// HandWritten is zero for the generated ProviderConfig kinds.
 	HandWritten HandWritten
 	// Setup is the author's hook, or nil.
 	Setup func(context.Context, config.Values) error
-	// AllowNamespaced permits namespaced ProviderConfigs.
-	AllowNamespaced bool
 	// Reuse is how long settings serve before their Secrets are read again.
 	Reuse time.Duration
 	// Superseded is told the key of settings that have been replaced.
@@ -92,8 +86,9 @@ func entry[T any](in *sync.Map, key string) *T {
 
 // Resolve returns a resource's settings.
 func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed) (*Settings, error) {
-	config, name, err := r.find(ctx, mg)
+	config, name, err := r.Find(ctx, mg)
 	if err != nil {
+		r.configs.Delete(name)
 		return nil, err
 	}
 	variant := ""
@@ -165,47 +160,4 @@ func (r *Resolver) read(ctx context.Context, from resource.ProviderConfig, name,
 	fresh.Key = fmt.Sprintf("%.16x", sha256.Sum256(plain))
 	fresh.Identity = cmp.Or(fresh.Identity, fresh.Key)
 	return fresh, nil
-}
-
-// find returns a resource's config, and its kind and name for messages.
-func (r *Resolver) find(ctx context.Context, mg resource.Managed) (resource.ProviderConfig, string, error) {
-	kind, key := r.Kinds.Legacy.Config, client.ObjectKey{Name: "default"}
-	switch mg := mg.(type) {
-	case resource.LegacyManaged:
-		if ref := mg.GetProviderConfigReference(); ref != nil {
-			key.Name = ref.Name
-		}
-	case resource.ModernManaged:
-		kind = r.Kinds.Cluster.Config
-		if ref := mg.GetProviderConfigReference(); ref != nil {
-			key.Name = ref.Name
-			switch {
-			case ref.Kind == clusterConfigKind:
-			case ref.Kind != configKind:
-				return nil, "", fmt.Errorf("spec.providerConfigRef.kind must be %s or %s", configKind, clusterConfigKind)
-			case !r.AllowNamespaced:
-				return nil, "", errors.New("namespaced ProviderConfigs are turned off by --namespaced-provider-configs=false: refer to a ClusterProviderConfig")
-			default:
-				kind, key.Namespace = r.Kinds.Namespaced.Config, mg.GetNamespace()
-			}
-		}
-	}
-	name := fmt.Sprintf("%s %q", kind.GroupKind(), key.Name)
-	if key.Namespace != "" {
-		name += " in " + key.Namespace
-	}
-	object, err := r.Client.Scheme().New(kind)
-	config, isConfig := object.(resource.ProviderConfig)
-	if err != nil || !isConfig {
-		return nil, "", fmt.Errorf("this provider has no kind %s", kind.GroupKind())
-	}
-	switch err := r.Client.Get(ctx, key, config); {
-	case kerrors.IsNotFound(err):
-		r.configs.Delete(name)
-		return nil, "", fmt.Errorf("%s does not exist", name)
-	case err != nil:
-		return nil, "", fmt.Errorf("reading %s: %w", name, err)
-	default:
-		return config, name, nil
-	}
 }

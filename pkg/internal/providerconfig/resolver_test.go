@@ -32,7 +32,7 @@ func TestAFailedHandWrittenLoginCountsForAllResources(t *testing.T) {
 		scheme, kind := runtime.NewScheme(), schema.GroupVersionKind{Group: "a.b", Version: "v1", Kind: configKind}
 		scheme.AddKnownTypeWithName(kind, &fake.ProviderConfig{})
 		logins, refused := 0, errors.New("refused")
-		r := Resolver{Client: oneConfig{scheme: scheme}, Kinds: FindKinds(scheme, kind.Group), Reuse: 10 * time.Second}
+		r := Resolver{Finder: Finder{Client: oneConfig{scheme: scheme}, Kinds: FindKinds(scheme, kind.Group)}, Reuse: 10 * time.Second}
 		r.HandWritten.Arguments = func(context.Context, client.Reader, resource.ProviderConfig, string) (map[string]any, time.Time, error) {
 			logins++
 			return nil, time.Time{}, refused

@@ -19,6 +19,8 @@ import (
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+
+	"github.com/planewright/planewright/pkg/internal/tether"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 )
@@ -109,7 +111,7 @@ func newProcess(path string) (*Process, error) {
 	life, kill := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(life, path)
 	cmd.Env = environment(path, socketDir)
-	tieToParent(cmd)
+	tether.Tie(cmd)
 	p := &Process{cmd: cmd, stderr: &stderr{}, socketDir: socketDir, kill: kill, closed: make(chan struct{})}
 	plugins := goplugin.PluginSet{"provider": rawPlugin{}}
 	p.client = goplugin.NewClient(&goplugin.ClientConfig{

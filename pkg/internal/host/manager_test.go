@@ -1,4 +1,4 @@
-package provider
+package host
 
 import (
 	"testing"
@@ -23,7 +23,7 @@ spec:
 
 func TestCRDsAreCachedWithoutTheirSchemas(t *testing.T) {
 	server := apiserver.New(t)
-	scheme, err := newScheme(Options{})
+	scheme, err := newScheme(nil)
 	testbed.Must(t, err)
 	admin, err := client.New(server.Config, client.Options{Scheme: scheme})
 	testbed.Must(t, err)
@@ -31,7 +31,7 @@ func TestCRDsAreCachedWithoutTheirSchemas(t *testing.T) {
 	testbed.Must(t, yaml.UnmarshalStrict([]byte(crdWithSchema), &crd))
 	testbed.Must(t, admin.Create(t.Context(), &crd))
 
-	options := cacheOptions(flags{Sync: time.Hour, RecordNamespace: "default"})
+	options := cacheOptions(Flags{Sync: time.Hour, RecordNamespace: "default"})
 	options.Scheme = scheme
 	c, err := cache.New(server.Config, options)
 	testbed.Must(t, err)

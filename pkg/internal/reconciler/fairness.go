@@ -1,4 +1,4 @@
-package controller
+package reconciler
 
 import (
 	"context"
@@ -11,16 +11,16 @@ import (
 	"github.com/planewright/planewright/pkg/internal/kube"
 )
 
-// workersPerConfig is how many ProviderConfigs' worth of workers a kind has.
-const workersPerConfig = 4
+// workers is how many a kind has, when one ProviderConfig may have each. Spare ones cost memory, so they are bounded.
+func workers(each int) int { return each + min(3*each, 30) }
 
 // sleeper is a resource that waits for a place.
 type sleeper struct {
-	*controller
-	key client.ObjectKey
+	kind *Kind
+	key  client.ObjectKey
 }
 
-func (s sleeper) Wake() { s.wake(s.key) }
+func (s sleeper) Wake() { s.kind.Wake(s.key) }
 
 // configLane names a resource's ProviderConfig.
 func configLane(mg resource.Managed) string {
@@ -41,17 +41,22 @@ func configLane(mg resource.Managed) string {
 
 // fairly keeps the resources of a slow ProviderConfig from taking all the workers of
 // their kind. Those that find no room leave the queue until there is some.
-func (c *controller) fairly(blank resource.Managed, next reconcile.Reconciler) reconcile.Reconciler {
-	each := c.Options.MaxConcurrentReconciles
-	places := background.NewPlaces(workersPerConfig*each, func(held, free int) bool { return held < min(each, free) })
+func (k *Kind) fairly(next reconcile.Reconciler) reconcile.Reconciler {
+	each := k.host.Options.MaxConcurrentReconciles
+	places := background.NewPlaces(workers(each), func(held, free int) bool { return held < min(each, free) })
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-		mg := kube.Copy(blank)
-		_ = c.Manager.GetCache().Get(ctx, request.NamespacedName, mg, client.UnsafeDisableDeepCopy) // One that is gone has no config.
-		release := places.Take(sleeper{c, request.NamespacedName}, configLane(mg))
+		mg := kube.Copy(k.blank)
+		_ = k.host.Manager.GetCache().Get(ctx, request.NamespacedName, mg, client.UnsafeDisableDeepCopy) // One that is gone has no config.
+		release := places.Take(sleeper{k, request.NamespacedName}, configLane(mg))
 		if release == nil {
 			return reconcile.Result{}, nil
 		}
 		defer release()
 		return next.Reconcile(ctx, request)
 	})
+}
+
+// Reserve takes the place of an operation, as background.Runner does. If it returns nil, the resource is woken later.
+func (k *Kind) Reserve(mg resource.Managed) (release func()) {
+	return k.host.Operations.Reserve(sleeper{k, client.ObjectKeyFromObject(mg)}, k.GVK.String()+" "+configLane(mg))
 }

@@ -1,0 +1,158 @@
+// Package host is the process around a provider's controllers: its flags, manager,
+// shard, safe start and shutdown. Generated providers and the Workspace share it.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
+	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	"github.com/go-logr/logr"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"k8s.io/apimachinery/pkg/runtime"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"github.com/planewright/planewright/pkg/internal/background"
+	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/internal/state"
+)
+
+// MaxHeartbeat is the longest time between two signs of life of an operation.
+const MaxHeartbeat = 10 * time.Second
+
+// Provider is what a host needs to know of its provider.
+type Provider struct {
+	Name, RootGroup string
+	// Lease names the leader's lease.
+	Lease       string
+	AddToScheme []func(*runtime.Scheme) error
+	Webhook     webhook.Options
+	// Interrupt asks the running operations to stop.
+	Interrupt func(context.Context)
+}
+
+// Host is what all the controllers of a process share.
+type Host struct {
+	Flags
+	Manager     ctrl.Manager
+	Options     xpcontroller.Options
+	Events      event.Recorder
+	ConfigKinds providerconfig.Kinds
+	Records     *state.Store
+	Operations  *background.Runner
+}
+
+// New connects to the cluster. It registers metrics and a logger for the whole process.
+func New(p Provider, f Flags) (*Host, error) {
+	options, err := controllerOptions(p.Name, f)
+	if err != nil {
+		return nil, err
+	}
+	mgr, err := newManager(p, f)
+	if err != nil {
+		return nil, err
+	}
+	return &Host{
+		Flags: f, Manager: mgr, Options: options,
+		Events:      event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-" + p.Name)), // Crossplane grants no rights on the newer events API.
+		ConfigKinds: providerconfig.FindKinds(mgr.GetScheme(), p.RootGroup),
+		Records:     &state.Store{Client: mgr.GetClient(), Versions: mgr.GetCache(), Namespace: f.RecordNamespace},
+		Operations:  background.NewRunner(f.MaxOperations, f.ShutdownTimeout, p.Interrupt),
+	}, nil
+}
+
+// ConfigFinder finds the ProviderConfigs of managed resources.
+func (h *Host) ConfigFinder() providerconfig.Finder {
+	return providerconfig.Finder{Client: h.Manager.GetClient(), Kinds: h.ConfigKinds, AllowNamespaced: h.NamespacedProviderConfigs}
+}
+
+// Heartbeat is how often a running operation shows other processes that it is alive.
+func (h *Host) Heartbeat() time.Duration {
+	return min(MaxHeartbeat, max(h.SettlingPeriod/6, 100*time.Millisecond))
+}
+
+func controllerOptions(name string, f Flags) (xpcontroller.Options, error) {
+	options := xpcontroller.Options{
+		Logger:                  newLogger(f.Debug),
+		GlobalRateLimiter:       ratelimiter.NewGlobal(f.MaxReconcileRate),
+		PollInterval:            f.Poll,
+		MaxConcurrentReconciles: f.MaxReconcileRate,
+		Features:                &feature.Flags{},
+		MetricOptions: &xpcontroller.MetricOptions{
+			PollStateMetricInterval: f.PollStateMetric, MRMetrics: managed.NewMRMetricRecorder(), MRStateMetrics: statemetrics.NewMRStateMetrics(),
+		},
+	}
+	if err := errors.Join(metrics.Registry.Register(options.MetricOptions.MRMetrics), metrics.Registry.Register(options.MetricOptions.MRStateMetrics)); err != nil {
+		return options, fmt.Errorf("registering metrics: %w", err)
+	}
+	if f.EnableManagementPolicies {
+		options.Features.Enable(feature.EnableBetaManagementPolicies)
+	}
+	if f.EnableChangelogs {
+		sidecar, err := grpc.NewClient("unix:"+f.ChangelogsSocketPath, grpc.WithTransportCredentials(insecure.NewCredentials()))
+		if err != nil {
+			return options, fmt.Errorf("--changelogs-socket-path: %w", err)
+		}
+		options.ChangeLogOptions = &xpcontroller.ChangeLogOptions{
+			ChangeLogger: managed.NewGRPCChangeLogger(changelogs.NewChangeLogServiceClient(sidecar), managed.WithProviderVersion("provider-"+name)),
+		}
+	}
+	return options, nil
+}
+
+// Run runs the controllers until ctx ends, and then lets their operations finish.
+func (h *Host) Run(ctx context.Context, controllers []Controller) error {
+	if err := h.startControllers(ctx, controllers); err != nil {
+		return err
+	}
+	// The manager gives up the lease only when this has returned.
+	err := h.Manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
+		<-ctx.Done()
+		h.Operations.Drain()
+		return nil
+	}))
+	if err != nil {
+		return fmt.Errorf("adding the drain: %w", err)
+	}
+	err = h.Manager.Start(ctx)
+	// A manager that has lost the lease waits for nothing.
+	if abandoned := h.Operations.Drain(); abandoned > 0 {
+		err = errors.Join(err, fmt.Errorf("%d operations did not end in time; the next process will recover them", abandoned))
+	}
+	return err
+}
+
+func newLogger(debug bool) logging.Logger {
+	from := func(level slog.Level) logr.Logger {
+		if debug {
+			level = slog.LevelInfo - 1
+		}
+		return logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: nameDebugLevel}))
+	}
+	// controller-runtime announces each of what may be thousands of controllers.
+	ctrl.SetLogger(from(slog.LevelError))
+	return logging.NewLogrLogger(from(slog.LevelInfo))
+}
+
+// nameDebugLevel gives logr's first verbose level a name, which slog would spell DEBUG+3.
+func nameDebugLevel(_ []string, a slog.Attr) slog.Attr {
+	if level, ok := a.Value.Any().(slog.Level); ok && level < slog.LevelInfo {
+		return slog.Any(a.Key, slog.LevelDebug)
+	}
+	return a
+}

@@ -1,0 +1,73 @@
+package host
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/planewright/planewright/pkg/internal/providerconfig"
+)
+
+// Controller starts a controller, and names the kinds that it cannot start without.
+type Controller struct {
+	Setup func() error
+	Needs []schema.GroupVersionKind
+}
+
+// startControllers starts each controller when its CRDs appear. A Crossplane that
+// knows no safe start does not let us watch CRDs, and has installed them all.
+func (h *Host) startControllers(ctx context.Context, controllers []Controller) error {
+	safeStart, err := h.mayWatchCRDs(ctx)
+	if err != nil {
+		return err
+	}
+	crds := new(gate.Gate[schema.GroupVersionKind])
+	for _, c := range controllers {
+		if !safeStart || len(c.Needs) == 0 {
+			if err := c.Setup(); err != nil {
+				return fmt.Errorf("starting the controller of %v: %w", c.Needs, err)
+			}
+			continue
+		}
+		crds.Register(func() {
+			if err := c.Setup(); err != nil {
+				h.Options.Logger.Info("Cannot start a controller", "kind", c.Needs[0].GroupKind().String(), "error", err)
+			}
+		}, c.Needs...)
+	}
+	if !safeStart {
+		return nil
+	}
+	options := h.Options
+	options.Gate = crds
+	if err := customresourcesgate.Setup(h.Manager, options); err != nil {
+		return fmt.Errorf("watching CRDs: %w", err)
+	}
+	return nil
+}
+
+// ConfigControllers returns those of the provider's ProviderConfig kinds.
+func (h *Host) ConfigControllers() (all []Controller) {
+	for _, of := range h.ConfigKinds.Present() {
+		all = append(all, Controller{
+			Setup: func() error { return providerconfig.Setup(h.Manager, h.Options, h.Events, of) },
+			Needs: []schema.GroupVersionKind{of.Config, of.Usage},
+		})
+	}
+	return all
+}
+
+func (h *Host) mayWatchCRDs(ctx context.Context) (bool, error) {
+	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
+		ResourceAttributes: &authorizationv1.ResourceAttributes{Group: apiextensionsv1.GroupName, Resource: "customresourcedefinitions", Verb: "watch"},
+	}}
+	if err := h.Manager.GetClient().Create(ctx, review); err != nil {
+		return false, fmt.Errorf("asking the API server for the right to watch CRDs: %w", err)
+	}
+	return review.Status.Allowed, nil
+}
