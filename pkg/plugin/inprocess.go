@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 
 	"github.com/planewright/planewright/pkg/plugin/internal/crash"
+	"github.com/planewright/planewright/pkg/plugin/internal/shortcut"
 )
 
 // closeTimeout bounds the wait for a server to stop when it is closed.
@@ -24,7 +25,14 @@ const closeTimeout = 2 * time.Second
 
 // Protocol5 runs a protocol 5 server in this process. See Protocol6.
 func Protocol5(newServer func() tfprotov5.ProviderServer) Factory {
-	return inProcess(func(ctx context.Context) (server, error) { return tf5to6server.UpgradeServer(ctx, newServer) })
+	return inProcess(func(ctx context.Context) (server, error) {
+		original := newServer()
+		upgraded, err := tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return original })
+		if reader, ok := original.(shortcut.Reader); ok {
+			return withShortcut{upgraded, reader}, err
+		}
+		return upgraded, err
+	})
 }
 
 // Protocol6 runs a protocol 6 server in this process. newServer must return a
@@ -92,6 +100,7 @@ func (h *goroutines) guard(ctx context.Context, call func(context.Context) error
 			}
 			done <- err
 		}()
+		growStack()
 		err = call(callCtx)
 	}()
 	select {
@@ -102,6 +111,15 @@ func (h *goroutines) guard(ctx context.Context, call func(context.Context) error
 	case <-h.ended:
 		return errors.New("the provider was closed during the call")
 	}
+}
+
+// growStack grows a new goroutine's stack in one cheap step. Providers recurse deeply,
+// and each doubling on the way would copy and adjust all the frames so far.
+//
+//go:noinline
+func growStack() {
+	var room [24 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 func noAnswer(ctx context.Context) error {

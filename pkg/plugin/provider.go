@@ -71,6 +71,8 @@ type Type struct {
 	Meta *schema.Shape
 	// Warn receives the call's warnings. It may be nil.
 	Warn func(Diagnostic)
+	// Memo speeds up a read of an object that has been read before. It may be nil.
+	Memo *Memo
 }
 
 // Object is what a provider keeps about one remote object. cty.NilVal stands for null.

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -50,23 +51,30 @@ func (c *client) UpgradeIdentity(ctx context.Context, t Type, version int64, ide
 }
 
 func (c *client) Read(ctx context.Context, t Type, current Object) (Result, error) {
-	var e encoder
-	request := &tfprotov6.ReadResourceRequest{
-		TypeName: t.Name, CurrentState: e.body(t, current.Value), Private: current.Private,
-		CurrentIdentity: e.identity(t, current.Identity), ProviderMeta: e.meta(t),
-		ClientCapabilities: &tfprotov6.ReadResourceClientCapabilities{},
+	memo := cmp.Or(t.Memo, &Memo{noShortcut: true})
+	if memo.request == nil {
+		var e encoder
+		request := &tfprotov6.ReadResourceRequest{
+			TypeName: t.Name, CurrentState: e.body(t, current.Value), Private: current.Private,
+			CurrentIdentity: e.identity(t, current.Identity), ProviderMeta: e.meta(t),
+			ClientCapabilities: &tfprotov6.ReadResourceClientCapabilities{},
+		}
+		if e.err != nil {
+			return Result{}, e.err
+		}
+		memo.request = request
 	}
-	if e.err != nil {
-		return Result{}, e.err
+	if c.unchanged(ctx, memo) {
+		return Result{Object: current, Unchanged: true}, nil
 	}
-	response, err := send(ctx, c, c.server.ReadResource, request)
+	response, err := send(ctx, c, c.server.ReadResource, memo.request)
 	if err != nil {
 		return Result{}, err
 	}
 	if err := reportOrDeferred(t.Warn, response.Diagnostics, response.Deferred); err != nil {
 		return Result{}, err
 	}
-	return reply{response.NewState, response.Private, response.NewIdentity}.decodeUnlessSame(t, request.CurrentState, current.Value)
+	return reply{response.NewState, response.Private, response.NewIdentity}.decodeUnlessSame(t, memo.request.CurrentState, current.Value)
 }
 
 func (c *client) Plan(ctx context.Context, t Type, change Change) (Result, error) {

@@ -88,12 +88,12 @@ func (o Options) allKinds() []func(*runtime.Scheme) error {
 	return adders
 }
 
-// leaseName must never change: two versions of a provider meet in every upgrade.
+// leaseName must never change, as host.LeaseOf.
 func leaseName(table kinds.Table) string {
 	if table.Member && len(table.Groups) > 0 {
 		return "planewright-member-leader." + kinds.APIGroup(table.RootGroup, table.Groups[0].Name, false)
 	}
-	return "planewright-leader." + table.RootGroup
+	return host.LeaseOf(table.RootGroup)
 }
 
 // serveConversions runs in every pod, leader or not, and starts before the cache, which may need it.

@@ -31,14 +31,14 @@ func wholeAWS([]subject) error {
 	})
 	return withCluster(s, func(r *run) error {
 		began := time.Now()
-		r.start(nil)
-		r.await("ten controllers", func() bool {
-			return r.err == nil && len(r.metrics("controller_runtime_max_concurrent_reconciles", `controller="managed/`)) == len(activeTypes)
+		r.start([]string{"--poll-state-metric=200ms"})
+		r.await("ten kinds to be watched", func() bool {
+			return r.err == nil && len(r.metrics("crossplane_managed_resource_exists", "")) == len(activeTypes)
 		})
 		took := time.Since(began)
 		time.Sleep(15 * time.Second)
 		now := r.sample()
-		fmt.Printf("\nThe whole aws provider, with %d of its %d CRDs active: its controllers run after %.1f s, and it peaks at %.0f MiB.\n", len(activeTypes), all, took.Seconds(), now.peakMiB)
+		fmt.Printf("\nThe whole aws provider, with %d of its %d CRDs active: it watches them after %.1f s, and it peaks at %.0f MiB.\n", len(activeTypes), all, took.Seconds(), now.peakMiB)
 		return r.err
 	})
 }

@@ -84,7 +84,7 @@ func pollEvery(resources int) string {
 }
 
 func (b *bench) compare(subjects []subject) error {
-	fmt.Print("\n| Provider | Resources | Until Ready | Writes per create | Conflicts among them | CPU per create | CPU per idle poll | Writes in idle polls | Peak memory |\n")
+	fmt.Print("\n| Provider | Resources | Until Ready | Writes per create | Conflicts among them | CPU per create | CPU per idle poll | Writes per idle poll | Peak memory |\n")
 	fmt.Println("|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, size := range b.Sizes {
 		for _, s := range subjects {
@@ -103,11 +103,14 @@ func (b *bench) measure(r *run) error {
 	if b.Profiles != "" && r.isOurs() {
 		defer r.profile(b.Profiles)()
 	}
-	r.awaitPolls(max(r.size/2, 3000))
+	r.awaitPolls(max(r.size, 6000))
 	idle, each := r.sample(), float64(r.size)
-	fmt.Printf("| %s | %d | %.1f s | %.1f | %.1f | %.1f ms | %.2f ms | %.0f | %.0f MiB |\n", r.title, r.size, r.untilReady.Seconds(),
-		settled.writes/each, settled.conflicts/each, 1000*ready.cpu/each,
-		1000*(idle.cpu-settled.cpu)/float64(idle.reads-settled.reads), idle.writes-settled.writes, idle.peakMiB)
+	polls := float64(idle.reads - settled.reads)
+	// Those of the polls since all were Ready are no part of a create.
+	writes := settled.writes - float64(settled.reads-ready.reads)*(idle.writes-settled.writes)/polls
+	fmt.Printf("| %s | %d | %.1f s | %.1f | %.1f | %.1f ms | %.2f ms | %.3g | %.0f MiB |\n", r.title, r.size, r.untilReady.Seconds(),
+		writes/each, settled.conflicts/each, 1000*ready.cpu/each,
+		1000*(idle.cpu-settled.cpu)/polls, (idle.writes-settled.writes)/polls, idle.peakMiB)
 	return r.err
 }
 

@@ -179,9 +179,9 @@ func (r *run) awaitPolls(polls int) {
 	})
 }
 
-// awaitQuiet waits until the writes stop, but no longer than they took to get all Ready.
+// awaitQuiet waits until the writes stop, which upjet's never do.
 func (r *run) awaitQuiet() sample {
-	last, deadline := r.sample(), time.Now().Add(max(r.untilReady, 30*time.Second))
+	last, deadline := r.sample(), time.Now().Add(30*time.Second)
 	r.await("the writes to stop", func() bool {
 		time.Sleep(5 * time.Second)
 		before := last

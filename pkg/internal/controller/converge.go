@@ -46,7 +46,7 @@ func (p *pass) converge(ctx context.Context) error {
 	}
 	lateInit := record.NeedsLateInit && (p.policy.ShouldUpdate() || p.policy.ShouldLateInitialize() || switches.allowReplace)
 	if !lateInit && !p.policy.ShouldCreate() && !p.policy.ShouldUpdate() && !switches.planOnly {
-		record.Partial = false
+		record.Partial, p.upToDate = false, true
 		p.noPendingChange()
 		return nil
 	}
@@ -61,7 +61,7 @@ func (p *pass) converge(ctx context.Context) error {
 		return err
 	}
 	if plan.Action == lifecycle.NoOp {
-		record.Partial, record.Takeover, m.failure, m.loop = false, nil, nil, updateLoop{}
+		record.Partial, record.Takeover, m.failure, m.loop, p.upToDate = false, nil, nil, updateLoop{}, true
 		p.noPendingChange()
 		return nil
 	}

@@ -104,8 +104,8 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 		})
 	}
 
-	wake, key := p.Wake, p.key
-	p.watchers.Watch(p.target(key), resolver.Read, func() { wake(key) })
+	c, key := p.controller, p.key
+	p.watchers.Watch(p.target(key), resolver.Read, func() { c.stir(key) })
 	if p.inputs.invalid == nil {
 		resolver.KeepChoices()
 	}

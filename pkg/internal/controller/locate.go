@@ -84,7 +84,7 @@ func (p *pass) refresh(ctx context.Context) (lifecycle.State, error) {
 		}
 	}
 	p.hideSecretsOf(prior)
-	current, err := p.resource.Refresh(ctx, prior)
+	current, err := p.read(ctx, prior)
 	if err != nil {
 		return absent, fmt.Errorf("reading the external resource: %w", err)
 	}
@@ -92,7 +92,7 @@ func (p *pass) refresh(ctx context.Context) (lifecycle.State, error) {
 		return p.doubtAbsence(ctx, prior)
 	}
 	m.seen, m.record.SeenUnder = true, m.settings.Identity
-	if !same(prior.Value, current.Value) {
+	if p.drifted = !same(prior.Value, current.Value); p.drifted {
 		p.hideSecretsOf(current)
 		if name := p.finder.ExternalName(current); name != p.finder.ExternalName(prior) {
 			m.rename(name, meta.GetExternalName(p.mg))

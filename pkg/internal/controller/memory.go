@@ -1,8 +1,8 @@
 package controller
 
 import (
-	"bytes"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,6 +12,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/plugin"
 )
 
 // memory is what the controller keeps of one resource between passes. Losing it
@@ -26,6 +27,10 @@ type memory struct {
 	// validated is the last configuration that the provider accepted.
 	validated cty.Value
 	said      said
+
+	// calm is set while polls can be quiet, and stirred when the target of a reference has changed.
+	calm    *calm
+	stirred atomic.Bool
 
 	// problems counts the passes in a row that had one.
 	problems int
@@ -47,6 +52,8 @@ type ledger struct {
 	record *state.Record
 	// state is record.State decoded. It is absent until a pass has needed it.
 	state lifecycle.State
+	// memo belongs to state.
+	memo plugin.Memo
 	// refused is why the API server will not store the record.
 	refused error
 
@@ -66,14 +73,14 @@ func (m *memory) busy() bool { return m.operation != nil && !m.operation.finishe
 
 // setState puts a state in the record.
 func (l *ledger) setState(def *kinds.Definition, st lifecycle.State) error {
-	if l.state.Exists() && st.Exists() && same(l.state.Value, st.Value) && same(l.state.Identity, st.Identity) && bytes.Equal(l.state.Private, st.Private) {
+	if l.state.Same(st) {
 		return nil
 	}
 	stored, err := lifecycle.Store(def.Schema, st)
 	if err != nil {
 		return err
 	}
-	l.state, l.record.State, l.shownIn = st, stored, ""
+	l.state, l.record.State, l.shownIn, l.memo = st, stored, "", plugin.Memo{}
 	return nil
 }
 

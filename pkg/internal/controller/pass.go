@@ -42,6 +42,8 @@ type pass struct {
 	finder   finder.Finder
 
 	inputs inputs
+	// reading is set if a quiet poll found a change.
+	reading *reading
 	// next is the operation that Create, Update or Delete is to start.
 	next *operation
 
@@ -54,7 +56,7 @@ type pass struct {
 	wakeAfter time.Duration
 
 	// How far the pass came.
-	observed, showed, reported bool
+	wasCalm, observed, drifted, upToDate, showed, reported bool
 }
 
 // begin binds the pass to its object.
@@ -63,9 +65,8 @@ func (p *pass) begin(mg resource.Managed) *pass {
 		return p
 	}
 	p.mg, p.reason, p.policy = mg, reasonCannotObserve, p.Policy(mg)
-	known, _ := p.memories.Load(p.key)
 	// A namesake waits for the operation of its predecessor, which has the same record.
-	if p.memory, _ = known.(*memory); p.memory == nil || (p.memory.uid != mg.GetUID() && !p.memory.busy()) {
+	if p.memory = p.recall(p.key); p.memory == nil || (p.memory.uid != mg.GetUID() && !p.memory.busy()) {
 		p.memory = &memory{uid: mg.GetUID(), ledger: ledger{slot: p.Records.Slot(p.GVK.GroupKind(), p.key)}}
 		p.memories.Store(p.key, p.memory)
 	}
@@ -162,10 +163,15 @@ func (p *pass) connect(ctx context.Context) error {
 	for _, warning := range p.lease.Warnings() {
 		p.voice.warnOnce(reasonProviderWarning, "configuring the Terraform provider: "+voice{}.spell(warning))
 	}
-	p.resource = lifecycle.Resource{Provider: p.lease.Provider(), Type: p.def.TerraformType, Schema: p.def.Schema, Meta: p.Settings.Meta, Warn: p.voice.diagnostic}
+	p.resource = p.resourceOf(p.lease)
+	p.resource.Warn = p.voice.diagnostic
 	p.finder = finder.Finder{Kind: p.def, Hooks: p.hooks, Resource: p.resource, Provider: p.Settings, Settings: settings.Value, Public: func() []string { return nil }, Warn: p.voice.hookFailed}
 	p.reason = reasonCannotObserve
 	return nil
+}
+
+func (c *controller) resourceOf(lease *pool.Lease) lifecycle.Resource {
+	return lifecycle.Resource{Provider: lease.Provider(), Type: c.def.TerraformType, Schema: c.def.Schema, Meta: c.Settings.Meta}
 }
 
 // hideSecretsOf keeps the secrets in a value of the resource out of all that the pass says.

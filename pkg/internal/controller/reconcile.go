@@ -36,12 +36,16 @@ func passOf(ctx context.Context) *pass {
 	return ctx.Value(passKey{}).(*pass) //nolint:forcetypeassert // Reconcile puts it there.
 }
 
-// Reconcile runs one pass through Crossplane's reconciler.
+// Reconcile runs one pass through Crossplane's reconciler, unless a quiet poll will do.
 func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	p := &pass{controller: c, key: request.NamespacedName}
-	p.visit.BeforeStatus = p.setConditions
 	// A shutdown must not fall between announcing a create and starting it.
-	ctx = kube.WithVisit(context.WithValue(context.WithoutCancel(ctx), passKey{}, p), &p.visit)
+	ctx = context.WithoutCancel(ctx)
+	if next := p.pollQuietly(ctx); next > 0 {
+		return reconcile.Result{RequeueAfter: next}, nil
+	}
+	p.visit.BeforeStatus = p.setConditions
+	ctx = kube.WithVisit(context.WithValue(ctx, passKey{}, p), &p.visit)
 	result, err := c.Crossplane.Reconcile(ctx, request)
 	if p.visit.Stored == nil && err == nil {
 		c.forget(p.key)
@@ -52,6 +56,7 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	// An operation that has started is about to outdate what was shown.
 	if p.reported && p.showed && p.memory.operation == nil && !result.Requeue { //nolint:staticcheck // Crossplane's reconciler still uses Requeue.
 		p.memory.shownIn = p.visit.Stored.GetResourceVersion()
+		p.noteCalm(result.RequeueAfter)
 	}
 	return p.nextPass(result), nil
 }
@@ -71,11 +76,18 @@ func (p *pass) nextPass(result reconcile.Result) reconcile.Result {
 	return reconcile.Result{RequeueAfter: after}
 }
 
+// recall returns nil for a resource that no pass has seen.
+func (c *controller) recall(key client.ObjectKey) *memory {
+	known, _ := c.memories.Load(key)
+	m, _ := known.(*memory)
+	return m
+}
+
 // forget drops what is known of a resource that is gone. An operation that still
 // runs, because someone removed the finalizer, wakes the controller when it ends.
 func (c *controller) forget(key client.ObjectKey) {
 	c.watchers.Watch(c.target(key), nil, nil)
-	if m, known := c.memories.Load(key); known && !m.(*memory).busy() { //nolint:forcetypeassert // The map holds nothing else.
+	if m := c.recall(key); m != nil && !m.busy() {
 		c.memories.Delete(key)
 	}
 }

@@ -23,7 +23,7 @@ type Flags struct {
 	Poll             time.Duration `default:"10m" env:"POLL" help:"How often each resource is checked for drift."`
 	Sync             time.Duration `short:"s" default:"1h" env:"SYNC" help:"How often the cache is resynchronised."`
 	PollStateMetric  time.Duration `default:"5s" env:"POLL_STATE_METRIC" help:"How often resources are counted for metrics."`
-	MaxReconcileRate int           `default:"10" env:"MAX_RECONCILE_RATE" help:"The most reconciles in a second, and at once for one kind and ProviderConfig."`
+	MaxReconcileRate int           `default:"10" env:"MAX_RECONCILE_RATE" help:"The most reconciles in a second, and at once for one kind and ProviderConfig, up to 100."`
 	MaxOperations    int           `default:"${operations}" help:"The most creates, updates and deletes that run at once."`
 
 	SettlingPeriod   time.Duration `default:"2m" help:"How long the cloud may take to show a new object."`

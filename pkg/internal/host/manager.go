@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
@@ -10,11 +11,15 @@ import (
 	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -54,6 +59,9 @@ func cacheOptions(f Flags) cache.Options {
 	}
 }
 
+// LeaseOf names the leader's lease. It must never change: two versions of a provider meet in every upgrade.
+func LeaseOf(rootGroup string) string { return "planewright-leader." + rootGroup }
+
 func newManager(p Provider, f Flags) (ctrl.Manager, error) {
 	scheme, err := newScheme(p.AddToScheme)
 	if err != nil {
@@ -65,6 +73,10 @@ func newManager(p Provider, f Flags) (ctrl.Manager, error) {
 	}
 	mgr, err := ctrl.NewManager(cluster, ctrl.Options{
 		Scheme: scheme,
+		MapperProvider: func(c *rest.Config, httpClient *http.Client) (meta.RESTMapper, error) {
+			discovered, err := apiutil.NewDynamicRESTMapper(c, httpClient)
+			return knownSecrets{discovered}, err
+		},
 		Cache:  cacheOptions(f),
 		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}}}},
 
@@ -89,4 +101,14 @@ func newManager(p Provider, f Flags) (ctrl.Manager, error) {
 		return nil, fmt.Errorf("adding the health probes: %w", err)
 	}
 	return mgr, nil
+}
+
+// knownSecrets spares each poll a search of all API groups, which the cache makes to find its record.
+type knownSecrets struct{ meta.RESTMapper }
+
+func (m knownSecrets) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
+	if secret := corev1.SchemeGroupVersion.WithKind("Secret"); kind == secret.GroupKind() {
+		return &meta.RESTMapping{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), GroupVersionKind: secret, Scope: meta.RESTScopeNamespace}, nil
+	}
+	return m.RESTMapper.RESTMapping(kind, versions...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -43,7 +44,7 @@ func (h *Host) startControllers(ctx context.Context, controllers []Controller) e
 	if !safeStart {
 		return nil
 	}
-	options := h.Options
+	options := h.lightOptions()
 	options.Gate = crds
 	if err := customresourcesgate.Setup(h.Manager, options); err != nil {
 		return fmt.Errorf("watching CRDs: %w", err)
@@ -55,7 +56,7 @@ func (h *Host) startControllers(ctx context.Context, controllers []Controller) e
 func (h *Host) ConfigControllers() (all []Controller) {
 	for _, of := range h.ConfigKinds.Present() {
 		all = append(all, Controller{
-			Setup: func() error { return providerconfig.Setup(h.Manager, h.Options, h.Events, of) },
+			Setup: func() error { return providerconfig.Setup(h.Manager, h.lightOptions(), h.Events, of) },
 			Needs: []schema.GroupVersionKind{of.Config, of.Usage},
 		})
 	}
@@ -70,4 +71,11 @@ func (h *Host) mayWatchCRDs(ctx context.Context) (bool, error) {
 		return false, fmt.Errorf("asking the API server for the right to watch CRDs: %w", err)
 	}
 	return review.Status.Allowed, nil
+}
+
+// lightOptions are for a controller that calls no cloud, and so needs few workers at any rate.
+func (h *Host) lightOptions() xpcontroller.Options {
+	options := h.Options
+	options.MaxConcurrentReconciles = min(options.MaxConcurrentReconciles, 10)
+	return options
 }

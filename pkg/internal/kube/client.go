@@ -6,6 +6,7 @@
 package kube
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 	"sync"
@@ -41,7 +42,33 @@ type Visit struct {
 	// BeforeStatus may change the status just before it is compared and written.
 	BeforeStatus func(resource.Managed)
 
+	// secrets has those that were read since the last write. It has nil for one that does not exist.
 	secrets map[client.ObjectKey]*corev1.Secret
+	wrote   bool
+}
+
+func (v *Visit) forgetSecrets() { v.secrets, v.wrote = nil, true }
+
+// SecretVersions returns those of the Secrets that were read, and whether that is all of them.
+func (v *Visit) SecretVersions() (versions map[client.ObjectKey]string, complete bool) {
+	for key, secret := range v.secrets {
+		if versions == nil {
+			versions = map[client.ObjectKey]string{}
+		}
+		versions[key] = cmp.Or(secret, &corev1.Secret{}).ResourceVersion
+	}
+	return versions, !v.wrote
+}
+
+// SecretsAreAt reports whether Secrets still have those versions.
+func (c *Client) SecretsAreAt(ctx context.Context, versions map[client.ObjectKey]string) bool {
+	for key, version := range versions {
+		var secret corev1.Secret
+		if err := c.Client.Get(ctx, key, &secret); client.IgnoreNotFound(err) != nil || secret.ResourceVersion != version {
+			return false
+		}
+	}
+	return true
 }
 
 type visitKey struct{}
@@ -141,13 +168,13 @@ func (c *Client) Create(ctx context.Context, object client.Object, opts ...clien
 		// It is named after its resource's UID, so it exists only if the cache is behind.
 		return client.IgnoreAlreadyExists(c.Client.Create(ctx, object, opts...))
 	}
-	clear(visitOf(ctx).secrets)
+	visitOf(ctx).forgetSecrets()
 	return c.Client.Create(ctx, object, opts...)
 }
 
 // Patch patches an object.
 func (c *Client) Patch(ctx context.Context, object client.Object, patch client.Patch, opts ...client.PatchOption) error {
-	clear(visitOf(ctx).secrets)
+	visitOf(ctx).forgetSecrets()
 	return c.Client.Patch(ctx, object, patch, opts...)
 }
 
@@ -157,7 +184,7 @@ func (c *Client) Update(ctx context.Context, object client.Object, opts ...clien
 	v := visitOf(ctx)
 	mg, isManaged := object.(resource.Managed)
 	if !isManaged || v.Stored == nil {
-		clear(v.secrets)
+		v.forgetSecrets()
 		return c.Client.Update(ctx, object, opts...)
 	}
 	if reflect.DeepEqual(mg.GetAnnotations(), v.Stored.GetAnnotations()) && reflect.DeepEqual(mg.GetFinalizers(), v.Stored.GetFinalizers()) && samePart(Spec, mg, v.Stored) {

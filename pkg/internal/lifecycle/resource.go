@@ -52,6 +52,22 @@ func (r Resource) Refresh(ctx context.Context, st State) (State, error) {
 	current := plugin.Object(st)
 	current.Value = withoutWriteOnly(r.Schema.Body, st.Value)
 	read, err := r.Provider.Read(ctx, r.callType(), current)
+	return r.refreshed(st, read, err)
+}
+
+// Poll is Refresh for a state that Refresh returned, at less cost. It reports whether that is still the state.
+func (r Resource) Poll(ctx context.Context, st State, memo *plugin.Memo) (fresh State, unchanged bool, err error) {
+	t := r.callType()
+	t.Memo = memo
+	read, err := r.Provider.Read(ctx, t, plugin.Object(st))
+	if err == nil && read.Unchanged && st.sameBesidesValue(State(read.Object)) {
+		return st, true, nil
+	}
+	fresh, err = r.refreshed(st, read, err)
+	return fresh, err == nil && st.Same(fresh), err
+}
+
+func (r Resource) refreshed(st State, read plugin.Result, err error) (State, error) {
 	switch {
 	case err != nil:
 		return st, err

@@ -27,6 +27,18 @@ type State struct {
 // Exists reports whether there is an object.
 func (s State) Exists() bool { return !s.Value.IsNull() }
 
+// Same reports whether two states are equal in every detail. It is false if there is no object.
+func (s State) Same(other State) bool {
+	return s.Exists() && other.Exists() && s.Value.RawEquals(other.Value) && s.sameBesidesValue(other)
+}
+
+func (s State) sameBesidesValue(other State) bool {
+	if s.Identity.IsNull() || other.Identity.IsNull() {
+		return s.Identity.IsNull() && other.Identity.IsNull() && bytes.Equal(s.Private, other.Private)
+	}
+	return s.Identity.RawEquals(other.Identity) && bytes.Equal(s.Private, other.Private)
+}
+
 // storable nulls what state cannot hold: unknown and write-only values.
 func (s State) storable(body *schema.Shape) State {
 	s.Value, s.Identity = withoutWriteOnly(body, unknownAsNull(s.Value)), unknownAsNull(s.Identity)

@@ -8,11 +8,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/pkg/internal/background"
-	"github.com/planewright/planewright/pkg/internal/kube"
 )
 
-// workers is how many a kind has, when one ProviderConfig may have each. Spare ones cost memory, so they are bounded.
-func workers(each int) int { return each + min(3*each, 30) }
+// maxEach bounds the workers of one ProviderConfig. More would only queue at the API server, and each holds memory.
+const maxEach = 100
+
+// workers returns how many one ProviderConfig may have, and how many the kind has.
+func (k *Kind) workers() (each, all int) {
+	each = min(k.host.MaxReconcileRate, maxEach)
+	return each, each + min(3*each, maxEach)
+}
 
 // sleeper is a resource that waits for a place.
 type sleeper struct {
@@ -42,12 +47,10 @@ func configLane(mg resource.Managed) string {
 // fairly keeps the resources of a slow ProviderConfig from taking all the workers of
 // their kind. Those that find no room leave the queue until there is some.
 func (k *Kind) fairly(next reconcile.Reconciler) reconcile.Reconciler {
-	each := k.host.Options.MaxConcurrentReconciles
-	places := background.NewPlaces(workers(each), func(held, free int) bool { return held < min(each, free) })
+	each, all := k.workers()
+	places := background.NewPlaces(all, func(held, free int) bool { return held < min(each, free) })
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-		mg := kube.Copy(k.blank)
-		_ = k.host.Manager.GetCache().Get(ctx, request.NamespacedName, mg, client.UnsafeDisableDeepCopy) // One that is gone has no config.
-		release := places.Take(sleeper{k, request.NamespacedName}, configLane(mg))
+		release := places.Take(sleeper{k, request.NamespacedName}, configLane(k.Peek(ctx, request.NamespacedName)))
 		if release == nil {
 			return reconcile.Result{}, nil
 		}

@@ -5,32 +5,21 @@ package reconciler
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
+	"reflect"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/util/workqueue"
-	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/predicate"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 )
-
-const pollJitter = 0.05
 
 // Kind is one kind of managed resource in one scope.
 type Kind struct {
@@ -63,65 +52,11 @@ func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 	return k, err
 }
 
-// Start starts the kind's controller. around is to call Crossplane, and changed is told of every change to an object.
-func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey), own ...managed.ReconcilerOption) error {
-	mgr, o := k.host.Manager, k.host.Options
-	name := managed.ControllerName(k.GVK.String())
-	k.Crossplane = managed.NewReconciler(managerWith{mgr, k.Client}, resource.ManagedKind(k.GVK), append(k.options(name), own...)...)
-	if err := mgr.Add(statemetrics.NewMRStateRecorder(sharedLists{mgr.GetClient()}, o.Logger, o.MetricOptions.MRStateMetrics, k.list, o.MetricOptions.PollStateMetricInterval)); err != nil {
-		return fmt.Errorf("starting the state metrics: %w", err)
-	}
-	options := o.ForControllerRuntime()
-	options.MaxConcurrentReconciles = workers(o.MaxConcurrentReconciles)
-	return ctrl.NewControllerManagedBy(mgr).
-		Named(name).
-		WithOptions(options).
-		For(k.blank, builder.WithPredicates(k.filter(changed))).
-		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-			k.Wake = func(key client.ObjectKey) { queue.Add(reconcile.Request{NamespacedName: key}) }
-			return nil
-		})).
-		Complete(k.fairly(ratelimiter.NewReconciler(name, around, o.GlobalRateLimiter)))
-}
-
-func (k *Kind) options(name string) []managed.ReconcilerOption {
-	o := k.host.Options
-	options := []managed.ReconcilerOption{
-		managed.WithProviderConfigUsageCleaner(k.usage),
-		// The record takes the place of these two guards.
-		managed.WithDeterministicExternalName(true),
-		managed.WithCreationGracePeriod(0),
-
-		managed.WithPollInterval(o.PollInterval),
-		managed.WithMinPollInterval(time.Second),
-		managed.WithPollIntervalHook(func(_ resource.Managed, interval time.Duration) time.Duration {
-			return time.Duration(float64(interval) * (1 + pollJitter*(2*rand.Float64()-1))) //nolint:gosec // Jitter is no secret.
-		}),
-		managed.WithLogger(o.Logger.WithValues("controller", name)),
-		managed.WithRecorder(withoutRequests{k.host.Events}),
-		managed.WithMetricRecorder(o.MetricOptions.MRMetrics),
-	}
-	if o.Features.Enabled(feature.EnableBetaManagementPolicies) {
-		options = append(options, managed.WithManagementPolicies())
-	}
-	return options
-}
-
-// filter lets through what someone else changed in an object's desired state.
-func (k *Kind) filter(tell func(client.ObjectKey)) predicate.Predicate {
-	desired := resource.DesiredStateChanged()
-	changed := func(object client.Object) bool {
-		tell(client.ObjectKeyFromObject(object))
-		return true
-	}
-	return predicate.Funcs{
-		CreateFunc: func(e event.CreateEvent) bool { return changed(e.Object) },
-		DeleteFunc: func(e event.DeleteEvent) bool { return changed(e.Object) },
-		UpdateFunc: func(e event.UpdateEvent) bool {
-			seen := k.Client.Cached(e.ObjectNew)
-			return changed(e.ObjectNew) && !seen && desired.Update(e)
-		},
-	}
+// Peek returns the cache's own copy of a resource, which must not be changed. It is blank if there is none.
+func (k *Kind) Peek(ctx context.Context, key client.ObjectKey) resource.Managed {
+	mg := reflect.New(reflect.TypeOf(k.blank).Elem()).Interface().(resource.Managed) //nolint:forcetypeassert // It has the type of one.
+	_ = k.host.Manager.GetCache().Get(ctx, key, mg, client.UnsafeDisableDeepCopy)
+	return mg
 }
 
 // Policy returns what may be done with a resource.
@@ -152,19 +87,4 @@ func (k *Kind) Save(ctx context.Context, mg resource.Managed) error {
 // Backoff is one second after the first failure, and doubles up to a limit.
 func Backoff(failures int, limit time.Duration) time.Duration {
 	return min(time.Second<<min(failures-1, 20), limit)
-}
-
-// managerWith is the only way to give Crossplane's reconciler a client.
-type managerWith struct {
-	ctrl.Manager
-	client client.Client
-}
-
-func (m managerWith) GetClient() client.Client { return m.client }
-
-// sharedLists lists without copying, for a reader that only counts.
-type sharedLists struct{ client.Client }
-
-func (s sharedLists) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
-	return s.Client.List(ctx, list, append(opts, client.UnsafeDisableDeepCopy)...)
 }

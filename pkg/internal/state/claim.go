@@ -40,7 +40,7 @@ func (s *Slot) readClaim(ctx context.Context, key string) (*coordinationv1.Lease
 
 // Claim takes a key, or fails with ErrClaimed. Another's claim is taken over
 // when it is older than patience and its record shows no create under that key
-// that still runs, or whose object may not be visible yet.
+// that still runs, or whose object may not be visible yet. A Workspace keeps its claim.
 func (s *Slot) Claim(ctx context.Context, key string, patience time.Duration) error {
 	claim := s.claim(key)
 	err := s.store.Client.Create(ctx, claim)
@@ -71,7 +71,7 @@ func (s *Slot) takeOver(ctx context.Context, key string, patience time.Duration)
 		if err != nil && !errors.Is(err, ErrCorrupt) {
 			return err
 		}
-		if record != nil && record.Claim == key && (record.Intent != nil || time.Since(record.Created) < patience) {
+		if record != nil && record.Claim == key && (record.Workspace != nil || record.Intent != nil || time.Since(record.Created) < patience) {
 			return taken
 		}
 	}

@@ -66,6 +66,9 @@ type Record struct {
 	// LeftAlone lists what late initialization could not write into the spec.
 	LeftAlone []merge.Pattern `json:"leftAlone,omitempty"`
 	Takeover  *Takeover       `json:"takeover,omitempty"`
+
+	// Workspace is set for that kind, whose state is in its backend.
+	Workspace *Workspace `json:"workspace,omitempty"`
 }
 
 // Intent is a create that has no state to show for it, or not yet.
@@ -123,13 +126,17 @@ func (r *Record) AppliesTo(uid types.UID, externalName, attempt string) bool {
 		(attempt != "" && attempt == r.Attempt)
 }
 
-// A compressor allocates most of a megabyte.
-var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+// A compressor takes a megabyte, so hundreds of creates at once share one.
+var compressor = struct {
+	sync.Mutex
+	*gzip.Writer
+}{Writer: gzip.NewWriter(nil)}
 
 func compress(plain []byte) ([]byte, error) {
 	var out bytes.Buffer
-	w := compressors.Get().(*gzip.Writer) //nolint:forcetypeassert // The pool holds nothing else.
-	defer compressors.Put(w)
+	compressor.Lock()
+	defer compressor.Unlock()
+	w := compressor.Writer
 	w.Reset(&out)
 	_, err := w.Write(plain)
 	err = errors.Join(err, w.Close())

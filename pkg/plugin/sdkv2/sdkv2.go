@@ -11,5 +11,8 @@ import (
 // Factory calls newProvider for each instance. It must return a new provider
 // each time, since a provider holds the credentials it was configured with.
 func Factory(newProvider func() *schema.Provider) plugin.Factory {
-	return plugin.Protocol5(func() tfprotov5.ProviderServer { return schema.NewGRPCProviderServer(newProvider()) })
+	return plugin.Protocol5(func() tfprotov5.ProviderServer {
+		p := newProvider()
+		return server{schema.NewGRPCProviderServer(p), p}
+	})
 }

@@ -1,0 +1,50 @@
+package plugin
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+
+	"github.com/planewright/planewright/pkg/plugin/internal/shortcut"
+)
+
+// Memo keeps what reads of one unchanging object have in common. The zero value is
+// ready for use, and must take its place when the object changes.
+type Memo struct {
+	request  *tfprotov6.ReadResourceRequest
+	prepared shortcut.Prepared
+	// noShortcut is set once the shortcut has seen a change, which may be in how it spells the object.
+	noShortcut bool
+}
+
+type withShortcut struct {
+	server
+	shortcut.Reader
+}
+
+// unchanged is false whenever the protocol has to be asked.
+func (c *client) unchanged(ctx context.Context, memo *Memo) bool {
+	reader, ok := c.server.(shortcut.Reader)
+	if !ok || memo.noShortcut || ctx.Err() != nil {
+		return false
+	}
+	// A call that is abandoned goes on, and must not share these.
+	prepared, request, same := memo.prepared, memo.request, false
+	memo.prepared = nil
+	err := c.run(ctx, func(ctx context.Context) (err error) {
+		if prepared == nil {
+			prepared, err = reader.Prepare(request)
+		}
+		if err == nil {
+			same, err = reader.Unchanged(ctx, prepared)
+		}
+		return err
+	})
+	if err != nil {
+		return false
+	}
+	if memo.noShortcut = !same; same {
+		memo.prepared = prepared
+	}
+	return same
+}

@@ -1,0 +1,84 @@
+package sdkv2
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/go-cty/cty/msgpack"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/planewright/planewright/pkg/plugin/internal/shortcut"
+)
+
+// server is SDKv2's own, with the shortcut.
+type server struct {
+	*schema.GRPCProviderServer
+	provider *schema.Provider
+}
+
+type prepared struct {
+	typeName string
+	state    *terraform.InstanceState
+}
+
+// Prepare makes the state that the server's ReadResource would hand to the resource.
+func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (shortcut.Prepared, error) {
+	resource := s.provider.ResourcesMap[request.TypeName]
+	if resource == nil {
+		return nil, fmt.Errorf("there is no resource %s", request.TypeName)
+	}
+	value, err := msgpack.Unmarshal(request.CurrentState.MsgPack, resource.CoreConfigSchema().ImpliedType())
+	if err != nil {
+		return nil, err
+	}
+	flat, err := resource.ShimInstanceStateFromValue(value)
+	if err != nil {
+		return nil, err
+	}
+	if flat.RawState, flat.Meta = value, nil; len(request.Private) > 0 {
+		err = json.Unmarshal(request.Private, &flat.Meta)
+	}
+	if err != nil || request.CurrentIdentity == nil {
+		return prepared{request.TypeName, flat}, err
+	}
+	shape, err := resource.CoreIdentitySchema()
+	if err != nil {
+		return nil, err
+	}
+	identity, err := msgpack.Unmarshal(request.CurrentIdentity.IdentityData.MsgPack, shape.ImpliedType())
+	if err != nil {
+		return nil, err
+	}
+	flat.Identity = terraform.NewInstanceStateShimmedFromValue(identity, 0).Attributes
+	return prepared{request.TypeName, flat}, nil
+}
+
+// Unchanged compares the flat forms of the state.
+func (s server) Unchanged(ctx context.Context, p shortcut.Prepared) (bool, error) {
+	before := p.(prepared) //nolint:forcetypeassert // Prepare made it.
+	after, problems := s.provider.ResourcesMap[before.typeName].RefreshWithoutUpgrade(ctx, before.state, s.provider.Meta())
+	if problems.HasError() {
+		return false, errors.New("the read failed")
+	}
+	return after != nil && after.ID == before.state.ID && sameFlat(after.Attributes, before.state.Attributes) && sameFlat(after.Identity, before.state.Identity), nil
+}
+
+func sameFlat(a, b map[string]string) bool { return within(a, b) && within(b, a) }
+
+// within takes an empty string or collection for none, as SDKv2 does.
+func within(a, b map[string]string) bool {
+	for key, value := range a {
+		other, present := b[key]
+		isCount := strings.HasSuffix(key, "#") || strings.HasSuffix(key, "%")
+		// An entry of a map or a set is there even if it is empty, but then the count tells.
+		if other != value && (present || !isCount || value != "0") {
+			return false
+		}
+	}
+	return true
+}
