@@ -94,8 +94,16 @@ func server() *sdkResource {
 	}}}
 }
 
+// renewWhenDue plans a change from the time that the description gives, as an expiring certificate would.
+func renewWhenDue(_ context.Context, d *schema.ResourceDiff, _ any) error {
+	if due, notATime := time.Parse(time.RFC3339Nano, d.Get("description").(string)); notATime == nil && time.Now().After(due) {
+		return d.SetNewComputed("url")
+	}
+	return nil
+}
+
 func ticket() *sdkResource {
-	return &sdkResource{typ: "sandbox_ticket", noImporter: true, Resource: schema.Resource{Schema: sdkFields{
+	return &sdkResource{typ: "sandbox_ticket", noImporter: true, Resource: schema.Resource{CustomizeDiff: renewWhenDue, Schema: sdkFields{
 		"name":        sdkLabel(),
 		"description": sdkText(),
 	}}}

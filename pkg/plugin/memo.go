@@ -22,29 +22,34 @@ type withShortcut struct {
 	shortcut.Reader
 }
 
-// unchanged is false whenever the protocol has to be asked.
-func (c *client) unchanged(ctx context.Context, memo *Memo) bool {
+// unchanged is false, with no error, if the protocol has to be asked.
+func (c *client) unchanged(ctx context.Context, t Type, memo *Memo) (bool, error) {
 	reader, ok := c.server.(shortcut.Reader)
 	if !ok || memo.noShortcut || ctx.Err() != nil {
-		return false
+		return false, nil
 	}
-	// A call that is abandoned goes on, and must not share these.
+	// A call that is abandoned goes on, and must not share the memo.
 	prepared, request, same := memo.prepared, memo.request, false
 	memo.prepared = nil
-	err := c.run(ctx, func(ctx context.Context) (err error) {
+	var said []*tfprotov6.Diagnostic
+	err := c.run(ctx, func(ctx context.Context) error {
+		var unfit error
 		if prepared == nil {
-			prepared, err = reader.Prepare(request)
+			prepared, unfit = reader.Prepare(request)
 		}
-		if err == nil {
-			same, err = reader.Unchanged(ctx, prepared)
+		if unfit == nil {
+			same, said = reader.Unchanged(ctx, prepared)
 		}
-		return err
+		return nil
 	})
+	if err == nil {
+		err = report(t.Warn, said)
+	}
 	if err != nil {
-		return false
+		return false, err
 	}
 	if memo.noShortcut = !same; same {
 		memo.prepared = prepared
 	}
-	return same
+	return same, nil
 }

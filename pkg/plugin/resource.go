@@ -64,8 +64,8 @@ func (c *client) Read(ctx context.Context, t Type, current Object) (Result, erro
 		}
 		memo.request = request
 	}
-	if c.unchanged(ctx, memo) {
-		return Result{Object: current, Unchanged: true}, nil
+	if same, err := c.unchanged(ctx, t, memo); same || err != nil {
+		return Result{Object: current, Unchanged: same}, err
 	}
 	response, err := send(ctx, c, c.server.ReadResource, memo.request)
 	if err != nil {

@@ -118,8 +118,8 @@ func served(of *crd) map[string]*props {
 	return versions
 }
 
-// members returns the schema of a list's or a map's members, or nil.
-func members(p *props) *props {
+// Members returns the schema of a list's or a map's members, or nil.
+func Members(p *props) *props {
 	switch {
 	case p.Items != nil:
 		return p.Items.Schema
@@ -131,7 +131,7 @@ func members(p *props) *props {
 }
 
 func typeOf(p *props) string {
-	switch inner := members(p); {
+	switch inner := Members(p); {
 	case inner != nil && p.Items != nil:
 		return "list of " + typeOf(inner)
 	case inner != nil:
@@ -146,8 +146,8 @@ func (c *comparison) value(path string, before, after *props) {
 		c.note(FieldRetyped, path, typeOf(before), typeOf(after))
 		return
 	}
-	if inner := members(before); inner != nil {
-		c.value(path+"[*]", inner, members(after))
+	if inner := Members(before); inner != nil {
+		c.value(path+"[*]", inner, Members(after))
 		return
 	}
 	// A free-form object has the fields that it had, unseen.

@@ -5,7 +5,6 @@
 package frozen
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,6 +19,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/generator/internal/apidiff"
 	"github.com/planewright/planewright/generator/internal/layout"
 	"github.com/planewright/planewright/generator/internal/model"
 )
@@ -125,12 +125,7 @@ func dropDescriptions(p *extv1.JSONSchemaProps) {
 		dropDescriptions(&field)
 		p.Properties[name] = field
 	}
-	if inner := members(p); inner != nil {
+	if inner := apidiff.Members(p); inner != nil {
 		dropDescriptions(inner)
 	}
-}
-
-// members returns the schema of an array's items or a map's values, or nil.
-func members(p *extv1.JSONSchemaProps) *extv1.JSONSchemaProps {
-	return cmp.Or(cmp.Or(p.Items, &extv1.JSONSchemaPropsOrArray{}).Schema, cmp.Or(p.AdditionalProperties, &extv1.JSONSchemaPropsOrBool{}).Schema)
 }

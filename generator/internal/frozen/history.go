@@ -11,6 +11,7 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/planewright/planewright/generator/internal/apidiff"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -49,7 +50,7 @@ func layoutOf(p *extv1.JSONSchemaProps) *kinds.Layout {
 	if p.Default != nil {
 		_ = json.Unmarshal(p.Default.Raw, &l.Default) // Only that of a string is of use.
 	}
-	if inner := members(p); inner != nil {
+	if inner := apidiff.Members(p); inner != nil {
 		l.Elem = layoutOf(inner)
 	} else if p.Type == "object" && p.XPreserveUnknownFields != nil && *p.XPreserveUnknownFields {
 		l.Elem = &kinds.Layout{}

@@ -28,7 +28,7 @@ type bench struct {
 type subject struct {
 	name, title string
 	*harness.Build
-	flags []string
+	flags, env []string
 }
 
 func (s subject) isOurs() bool { return s.name != "upjet" }

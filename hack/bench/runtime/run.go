@@ -75,19 +75,12 @@ func withCluster(s subject, use func(*run) error) (err error) {
 func withReady(s subject, size, configs int, flags []string, use func(*run) error) error {
 	return withCluster(s, func(r *run) error {
 		r.size, r.configs = size, configs
-		if err := r.apply(context.Background()); err != nil {
+		if err := r.create(r.manifests()...); err != nil {
 			return err
 		}
 		began := time.Now()
 		r.start(flags)
-		r.await("all to be Ready", func() bool {
-			time.Sleep(time.Second)
-			ready := 0
-			for _, count := range r.metrics("crossplane_managed_resource_ready", "") {
-				ready += int(count)
-			}
-			return ready == size
-		})
+		r.awaitReady(size)
 		r.untilReady = time.Since(began)
 		if made := r.count(cloud.Create); made != size {
 			r.fail(fmt.Errorf("the cloud had %d creates", made))
@@ -99,24 +92,40 @@ func withReady(s subject, size, configs int, flags []string, use func(*run) erro
 	})
 }
 
-// apply makes half buckets, whose name is their ID, and half servers, whose ID the cloud assigns.
-func (r *run) apply(ctx context.Context) error {
+func (r *run) awaitReady(want int) {
+	r.await("all to be Ready", func() bool {
+		time.Sleep(time.Second)
+		ready := 0
+		for _, count := range r.metrics("crossplane_managed_resource_ready", "") {
+			ready += int(count)
+		}
+		return ready == want
+	})
+}
+
+func (r *run) create(manifests ...string) error {
 	c, err := client.New(r.server.Config, client.Options{})
 	if err != nil {
 		return err
 	}
 	var creates errgroup.Group
 	creates.SetLimit(8)
-	create := func(format string, args ...any) {
+	for _, manifest := range manifests {
 		creates.Go(func() error {
 			var o unstructured.Unstructured
-			if err := yaml.Unmarshal(fmt.Appendf(nil, format, args...), &o); err != nil {
+			if err := yaml.Unmarshal([]byte(manifest), &o); err != nil {
 				return err
 			}
 			o.SetNamespace("default")
-			return c.Create(ctx, &o)
+			return c.Create(context.Background(), &o)
 		})
 	}
+	return creates.Wait()
+}
+
+// manifests has half buckets, whose name is their ID, and half servers, whose ID the cloud assigns.
+func (r *run) manifests() (all []string) {
+	create := func(format string, args ...any) { all = append(all, fmt.Sprintf(format, args...)) }
 	for i := range r.configs {
 		create("{apiVersion: v1, kind: Secret, metadata: {name: c%d}, stringData: {token: account%[1]d}}", i)
 		create("{apiVersion: sandbox.m.example.org/v1beta1, kind: ProviderConfig, metadata: {name: c%d}, spec: {endpoint: %q, token: {namespace: default, name: c%[1]d}}}", i, r.cloud.URL)
@@ -129,7 +138,7 @@ func (r *run) apply(ctx context.Context) error {
 		create("{apiVersion: %s, kind: %s, metadata: {name: r%d}, spec: {providerConfigRef: {kind: ProviderConfig, name: c%d}, forProvider: {%s, tags: {team: web}}}}",
 			apiVersion, kind, i, i/2%r.configs, arguments)
 	}
-	return creates.Wait()
+	return all
 }
 
 func (r *run) start(flags []string) {
@@ -146,6 +155,7 @@ func (r *run) start(flags []string) {
 	}
 	cmd := exec.Command(r.Binaries[0], flags...)
 	cmd.Env = []string{"KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=default", "HOME=" + r.dir, "TMPDIR=" + r.dir, "AWS_EC2_METADATA_DISABLED=true"}
+	cmd.Env = append(cmd.Env, r.env...)
 	cmd.Stdout, cmd.Stderr = &r.log, &r.log
 	r.provider, err = testbed.Start(cmd)
 	r.fail(err)

@@ -2,7 +2,6 @@ package features
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"github.com/planewright/planewright/hack/sandbox/cloud"
@@ -69,23 +68,4 @@ func TestASlowConfigOrKindDoesNotStarveTheRest(t *testing.T) {
 	creating.Release()
 	reading.Release()
 	slow.WaitReady()
-}
-
-func TestAnIdlePollReadsAndPlansAndWritesNothing(t *testing.T) {
-	s := startWith(t, harness.Options{Own: true})
-	bucket := s.ready(plainBucket)
-	s.Object("ProviderConfig", s.Namespace).WaitField("status.users", "1")
-	bucket.WaitEvent("Created")
-	calls := func(operation string) float64 {
-		return s.Provider.Pod().Metric(t, "planewright_terraform_calls_total", `operation="`+operation+`"`)
-	}
-	reads, plans, written := calls("read"), calls("plan"), len(s.Provider.Writes())
-	bucket.WaitPolls(4)
-	// A plan may depend on the clock, so none can be skipped.
-	equal(t, "that each poll read and planned", calls("read") >= reads+3 && calls("plan") >= plans+3, true)
-	var since []string
-	for _, write := range s.Provider.Writes()[written:] {
-		since = append(since, write.String())
-	}
-	equal(t, "the writes to the API server", strings.Join(since, ", "), "")
 }

@@ -40,8 +40,8 @@ type inputs struct {
 	forProvider cty.Value
 	merge.Result
 	secrets mask.Secrets
-	// refers is set when the spec has references.
-	refers bool
+	// refers is set when the spec has references, and watched when no change to their targets can have gone unheard.
+	refers, watched bool
 
 	invalid error
 	// Why values are unknown, in forProvider and in initProvider.
@@ -105,7 +105,8 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	}
 
 	c, key := p.controller, p.key
-	p.watchers.Watch(p.target(key), resolver.Read, func() { c.stir(key) })
+	p.inputs.watched = p.watchers.Watch(p.target(key), resolver.Read, func() { c.stir(key) }) &&
+		!slices.ContainsFunc(resolver.Read, func(t reference.Target) bool { return !p.Targets.Watched(t.Kind) })
 	if p.inputs.invalid == nil {
 		resolver.KeepChoices()
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/pool"
+	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 )
 
@@ -163,15 +164,14 @@ func (p *pass) connect(ctx context.Context) error {
 	for _, warning := range p.lease.Warnings() {
 		p.voice.warnOnce(reasonProviderWarning, "configuring the Terraform provider: "+voice{}.spell(warning))
 	}
-	p.resource = p.resourceOf(p.lease)
-	p.resource.Warn = p.voice.diagnostic
+	p.resource = p.resourceOf(p.lease, p.voice.diagnostic)
 	p.finder = finder.Finder{Kind: p.def, Hooks: p.hooks, Resource: p.resource, Provider: p.Settings, Settings: settings.Value, Public: func() []string { return nil }, Warn: p.voice.hookFailed}
 	p.reason = reasonCannotObserve
 	return nil
 }
 
-func (c *controller) resourceOf(lease *pool.Lease) lifecycle.Resource {
-	return lifecycle.Resource{Provider: lease.Provider(), Type: c.def.TerraformType, Schema: c.def.Schema, Meta: c.Settings.Meta}
+func (c *controller) resourceOf(lease *pool.Lease, warn func(plugin.Diagnostic)) lifecycle.Resource {
+	return lifecycle.Resource{Provider: lease.Provider(), Type: c.def.TerraformType, Schema: c.def.Schema, Meta: c.Settings.Meta, Warn: warn}
 }
 
 // hideSecretsOf keeps the secrets in a value of the resource out of all that the pass says.

@@ -7,8 +7,10 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/state"
+	"github.com/planewright/planewright/pkg/plugin"
 )
 
 // A plan can depend on the clock, or on the cloud, so a whole pass comes at least this often.
@@ -29,8 +31,9 @@ type calm struct {
 
 // reading is what a quiet poll got from the cloud, for the pass that it gave way to.
 type reading struct {
-	state lifecycle.State
-	err   error
+	state    lifecycle.State
+	err      error
+	warnings []plugin.Diagnostic
 	// The record and the settings that it was made with.
 	record   *state.Record
 	settings string
@@ -40,9 +43,7 @@ type reading struct {
 func (p *pass) noteCalm(interval time.Duration) {
 	m := p.memory
 	secrets, onlyRead := p.visit.SecretVersions()
-	// Nothing tells us of a change to a target in another shard.
-	unwatched := p.inputs.refers && p.Targets.OtherShards != nil
-	if !p.upToDate || p.drifted || p.problem != nil || p.wakeAfter != 0 || interval == 0 || m.claimed || !m.slot.Stored() || !onlyRead || unwatched {
+	if !p.upToDate || p.drifted || p.problem != nil || p.wakeAfter != 0 || interval == 0 || m.claimed || !m.slot.Stored() || !onlyRead || !p.inputs.watched {
 		return
 	}
 	polls := min(maxQuietPolls, int(maxQuiet/interval)-1)
@@ -69,6 +70,10 @@ func (p *pass) pollQuietly(ctx context.Context) time.Duration {
 	if mg.GetResourceVersion() != was.version || m.slot.MayHaveChanged(ctx) || !p.Client.SecretsAreAt(ctx, was.secrets) {
 		return 0
 	}
+	if p.Configs.HandWritten.Variant != nil {
+		// The author's function must not get the cache's own copy.
+		mg = kube.Copy(mg)
+	}
 	settings, err := p.Configs.Resolve(ctx, mg)
 	if err != nil || settings.Key != was.settings || settings.Identity != m.record.SeenUnder {
 		return 0
@@ -78,9 +83,10 @@ func (p *pass) pollQuietly(ctx context.Context) time.Duration {
 		return 0
 	}
 	defer lease.Release()
-	current, unchanged, err := p.resourceOf(lease).Poll(ctx, m.state, &m.memo)
-	if !unchanged {
-		p.reading = &reading{current, err, m.record, settings.Key}
+	r, unchanged := &reading{record: m.record, settings: settings.Key}, false
+	target := p.resourceOf(lease, func(d plugin.Diagnostic) { r.warnings = append(r.warnings, d) })
+	if r.state, unchanged, r.err = target.Poll(ctx, m.state, &m.memo); !unchanged {
+		p.reading = r
 		return 0
 	}
 	p.Options.Logger.Debug("External resource is up to date", "request", p.key, "uid", m.uid, "planned", false)
@@ -101,6 +107,9 @@ func (c *controller) stir(key client.ObjectKey) {
 func (p *pass) read(ctx context.Context, prior lifecycle.State) (lifecycle.State, error) {
 	r := p.reading
 	if p.reading = nil; r != nil && r.record == p.memory.record && r.settings == p.memory.settings.Key {
+		for _, warning := range r.warnings {
+			p.voice.diagnostic(warning)
+		}
 		return r.state, r.err
 	}
 	return p.resource.Refresh(ctx, prior)

@@ -52,10 +52,11 @@ func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 	return k, err
 }
 
-// Peek returns the cache's own copy of a resource, which must not be changed. It is blank if there is none.
+// Peek returns a shallow copy of a cached resource, which must not be changed. It is blank if there is none.
 func (k *Kind) Peek(ctx context.Context, key client.ObjectKey) resource.Managed {
 	mg := reflect.New(reflect.TypeOf(k.blank).Elem()).Interface().(resource.Managed) //nolint:forcetypeassert // It has the type of one.
 	_ = k.host.Manager.GetCache().Get(ctx, key, mg, client.UnsafeDisableDeepCopy)
+	mg.GetObjectKind().SetGroupVersionKind(k.GVK)
 	return mg
 }
 

@@ -68,6 +68,11 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options
 	return found, err
 }
 
+// Watched reports whether this process hears of every change to the objects of a kind.
+func (t Targets) Watched(kind schema.GroupKind) bool {
+	return t.OtherShards == nil && len(t.Client.Scheme().VersionsForGroupKind(kind)) > 0
+}
+
 func (t Targets) blank(kind schema.GroupVersionKind) runtime.Object {
 	object, _ := t.Client.Scheme().New(kind)
 	return object

@@ -22,12 +22,12 @@ type Watchers struct {
 	targets  map[Target][]Target
 }
 
-// Watch replaces the targets of a resource. With none, it forgets the resource.
-func (w *Watchers) Watch(from Target, targets []Target, wake func()) {
+// Watch replaces the targets of a resource, and reports whether they were watched already. With none, it forgets the resource.
+func (w *Watchers) Watch(from Target, targets []Target, wake func()) (already bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if slices.Equal(w.targets[from], targets) {
-		return
+		return true
 	}
 	for _, old := range w.targets[from] {
 		if delete(w.byTarget[old], from); len(w.byTarget[old]) == 0 {
@@ -35,7 +35,7 @@ func (w *Watchers) Watch(from Target, targets []Target, wake func()) {
 		}
 	}
 	if delete(w.targets, from); len(targets) == 0 {
-		return
+		return false
 	}
 	if w.targets == nil {
 		w.targets, w.byTarget = map[Target][]Target{}, map[Target]map[Target]func(){}
@@ -47,6 +47,7 @@ func (w *Watchers) Watch(from Target, targets []Target, wake func()) {
 		}
 		w.byTarget[target][from] = wake
 	}
+	return false
 }
 
 // Changed wakes the resources that refer to an object, or select among its kind.

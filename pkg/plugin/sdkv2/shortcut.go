@@ -3,12 +3,12 @@ package sdkv2
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
 
@@ -59,24 +59,27 @@ func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (shortcut.Prepar
 }
 
 // Unchanged compares the flat forms of the state.
-func (s server) Unchanged(ctx context.Context, p shortcut.Prepared) (bool, error) {
+func (s server) Unchanged(ctx context.Context, p shortcut.Prepared) (same bool, said []*tfprotov6.Diagnostic) {
 	before := p.(prepared) //nolint:forcetypeassert // Prepare made it.
 	after, problems := s.provider.ResourcesMap[before.typeName].RefreshWithoutUpgrade(ctx, before.state, s.provider.Meta())
-	if problems.HasError() {
-		return false, errors.New("the read failed")
+	for _, problem := range problems {
+		d := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: problem.Summary, Detail: problem.Detail}
+		if said = append(said, d); problem.Severity == diag.Warning {
+			d.Severity = tfprotov6.DiagnosticSeverityWarning
+		}
 	}
-	return after != nil && after.ID == before.state.ID && sameFlat(after.Attributes, before.state.Attributes) && sameFlat(after.Identity, before.state.Identity), nil
+	return after != nil && after.ID == before.state.ID && sameFlat(after.Attributes, before.state.Attributes) && sameFlat(after.Identity, before.state.Identity), said
 }
 
 func sameFlat(a, b map[string]string) bool { return within(a, b) && within(b, a) }
 
-// within takes an empty string or collection for none, as SDKv2 does.
+// within takes an empty collection, and an empty string at the top, for none. Below the top it may be the entry of a map.
 func within(a, b map[string]string) bool {
 	for key, value := range a {
 		other, present := b[key]
-		isCount := strings.HasSuffix(key, "#") || strings.HasSuffix(key, "%")
-		// An entry of a map or a set is there even if it is empty, but then the count tells.
-		if other != value && (present || !isCount || value != "0") {
+		isCount := strings.HasSuffix(key, ".#") || strings.HasSuffix(key, ".%")
+		empty := (isCount && value == "0") || (value == "" && !strings.Contains(key, "."))
+		if (present && other != value) || (!present && !empty) {
 			return false
 		}
 	}

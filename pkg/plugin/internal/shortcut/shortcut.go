@@ -15,5 +15,5 @@ type Prepared any
 type Reader interface {
 	Prepare(*tfprotov6.ReadResourceRequest) (Prepared, error)
 	// Unchanged reads the remote object. False may be a false alarm.
-	Unchanged(context.Context, Prepared) (bool, error)
+	Unchanged(context.Context, Prepared) (bool, []*tfprotov6.Diagnostic)
 }
