@@ -103,6 +103,10 @@ linters:
       - linters: [revive]
         path: ^pkg/apitypes/values\.go$
         text: comment on exported type
+      # These methods only satisfy Crossplane's interfaces.
+      - linters: [revive]
+        path: ^pkg/workspace/internal/apis/
+        text: exported method
       # Crossplane's cluster scope and SDKv2 need what is called legacy, and Crossplane grants only the older events.
       - linters: [staticcheck]
         text: "SA1019: .*(Legacy|GetEventRecorderFor)"

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,8 @@ type packageCommand struct {
 	CA       string   `name:"ca-certificates" placeholder:"FILE" help:"Further certificates for the provider to trust, in PEM form."`
 	Member   []string `placeholder:"NAME" help:"Build only these packages of a family."`
 
+	Workspace bool `help:"Build provider-workspace from the Planewright checkout in --repo, on a --base that has git, and tofu or terraform."`
+
 	Tag  string `placeholder:"REGISTRY/NAME:VERSION" help:"The package's name in a registry."`
 	Push bool   `xor:"target" help:"Push to --tag, with Docker's stored credentials, and write no file."`
 	Out  string `xor:"target" placeholder:"DIR" help:"Where to write a file for each package and architecture. The default is the repo's dist."`
@@ -29,10 +32,21 @@ func (f *packageCommand) Validate() error {
 	if f.Push && f.Tag == "" {
 		return errors.New("--push needs --tag")
 	}
+	if f.Workspace && (f.Base == "" || len(f.Plugin) > 0) {
+		return errors.New("--workspace needs --base, and takes no --plugin")
+	}
 	return nil
 }
 
 func (f *packageCommand) run(ctx context.Context, linked Options, stdout, stderr io.Writer) error {
+	o := packaging.Options{
+		Repo: f.Repo, Plugins: f.Plugin, Linked: linked.Plugin != nil, Workspace: f.Workspace, Platforms: f.Platform, Base: f.Base,
+		Certificates: f.CA, Members: f.Member, Tag: f.Tag, Push: f.Push, Out: cmp.Or(f.Out, filepath.Join(f.Repo, "dist")), Log: stdout,
+	}
+	if f.Workspace {
+		o.Repo = filepath.Join(f.Repo, "cmd", "provider-workspace")
+		return packaging.Build(ctx, o)
+	}
 	report, err := (&generateCommand{Out: f.Repo, Check: true}).generate(ctx, linked, stderr)
 	if errors.Is(err, generator.ErrNoSchema) {
 		return fmt.Errorf("%s is no provider repo; run this in one, or name one with --repo", f.Repo)
@@ -43,11 +57,6 @@ func (f *packageCommand) run(ctx context.Context, linked Options, stdout, stderr
 		printCheck(stderr, f.Repo, report)
 		return errFound
 	}
-	if f.Out == "" {
-		f.Out = filepath.Join(f.Repo, "dist")
-	}
-	return packaging.Build(ctx, packaging.Options{
-		Repo: f.Repo, Provider: report, Plugins: f.Plugin, Linked: linked.Plugin != nil, Platforms: f.Platform,
-		Base: f.Base, Certificates: f.CA, Members: f.Member, Tag: f.Tag, Push: f.Push, Out: f.Out, Log: stdout,
-	})
+	o.Provider = report
+	return packaging.Build(ctx, o)
 }

@@ -77,7 +77,10 @@ func (b *builder) packages() ([]*xpkg, error) {
 		}
 	}
 	packages := []*xpkg{whole}
-	if b.Provider.Family {
+	if b.Workspace {
+		whole.main = "."
+	}
+	if !b.Workspace && b.Provider.Family {
 		packages, err = b.family(whole, meta)
 	} else {
 		whole.meta, err = yaml.Marshal(meta.Object)

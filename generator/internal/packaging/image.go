@@ -1,25 +1,20 @@
 package packaging
 
 import (
-	"archive/tar"
+	"cmp"
 	"context"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
-	"github.com/google/go-containerregistry/pkg/v1/empty"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 	"golang.org/x/crypto/x509roots/fallback/bundle"
 )
@@ -32,6 +27,7 @@ const (
 	// Go also trusts every other file in that folder.
 	moreRootsPath = "etc/ssl/certs/provider-ca-certificates.pem"
 	writablePath  = "tmp"
+	usersPath     = "etc/passwd"
 )
 
 const (
@@ -46,11 +42,22 @@ func (b *builder) runtime(ctx context.Context, terraform binary) (v1.Image, erro
 	if err != nil {
 		return nil, err
 	}
-	files, err := b.systemFiles(base)
+	has, err := survey(base)
+	if err != nil {
+		return nil, fmt.Errorf("reading the base image: %w", err)
+	}
+	files, err := b.systemFiles(has)
 	if err != nil {
 		return nil, err
 	}
 	environment := []string{"HOME=/" + writablePath}
+	if b.Workspace {
+		cli := cmp.Or(has.program("tofu"), has.program("terraform"))
+		if cli == "" || has.program("git") == "" {
+			return nil, errors.New("the base image must have git, and tofu or terraform, in /usr/local/bin, /usr/bin or /bin")
+		}
+		environment = append(environment, "CLI="+cli)
+	}
 	if terraform.file != "" {
 		files = append(files, entry{path: pluginPath, mode: 0o755, parts: []part{{file: terraform.file}}})
 		environment = append(environment, "PLUGIN=/"+pluginPath)
@@ -68,30 +75,8 @@ func (b *builder) runtime(ctx context.Context, terraform binary) (v1.Image, erro
 	})
 }
 
-func (b *builder) base(ctx context.Context, arch string) (v1.Image, error) {
-	if b.Base == "" {
-		return mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON), nil
-	}
-	reference, err := name.ParseReference(b.Base)
-	if err != nil {
-		return nil, fmt.Errorf("--base: %w", err)
-	}
-	image, err := remote.Image(reference, registryOptions(ctx, remote.WithPlatform(v1.Platform{OS: "linux", Architecture: arch}))...)
-	if err != nil {
-		return nil, fmt.Errorf("fetching the base image: %w", err)
-	}
-	config, err := image.ConfigFile()
-	if err != nil {
-		return nil, fmt.Errorf("fetching the base image: %w", err)
-	}
-	if config.Architecture != arch {
-		return nil, fmt.Errorf("the base image is for %s only", config.Architecture)
-	}
-	return image, nil
-}
-
 // systemFiles returns what a provider needs of a system, and the base lacks.
-func (b *builder) systemFiles(base v1.Image) ([]entry, error) {
+func (b *builder) systemFiles(base contents) ([]entry, error) {
 	var roots []byte
 	for root := range bundle.Roots() {
 		// A file cannot say that a root is trusted only up to a date.
@@ -101,19 +86,13 @@ func (b *builder) systemFiles(base v1.Image) ([]entry, error) {
 	}
 	files := []entry{
 		{path: rootsPath, mode: 0o644, parts: []part{{text: roots}}},
-		{path: "etc/passwd", mode: 0o644, parts: []part{{text: []byte("provider:x:" + user + ":" + user + "::/" + writablePath + ":/sbin/nologin\n")}}},
 		{path: writablePath, mode: 0o1777},
 	}
-	content := mutate.Extract(base)
-	defer content.Close()
-	for archive := tar.NewReader(content); ; {
-		header, err := archive.Next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, fmt.Errorf("reading the base image: %w", err)
-		}
-		files = slices.DeleteFunc(files, func(e entry) bool { return "/"+e.path == path.Clean("/"+header.Name) })
+	files = slices.DeleteFunc(files, func(e entry) bool { return base.paths["/"+e.path] })
+	// ssh refuses to run for a user with no name.
+	if !strings.Contains(base.users, ":x:"+user+":") {
+		users := strings.TrimSpace(strings.TrimSpace(base.users)+"\nprovider:x:"+user+":"+user+"::/"+writablePath+":/sbin/nologin") + "\n"
+		files = append(files, entry{path: usersPath, mode: 0o644, parts: []part{{text: []byte(users)}}})
 	}
 	if b.Certificates == "" {
 		return files, nil

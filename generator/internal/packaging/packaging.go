@@ -30,6 +30,8 @@ type Options struct {
 	// Plugins are the Terraform provider's binaries, unless it is Linked.
 	Plugins []string
 	Linked  bool
+	// Workspace is set for provider-workspace. Repo is then the folder of its main, and Base must have its programs.
+	Workspace bool
 	// Platforms are such as linux/arm64. The default is those of Plugins, or else both.
 	Platforms []string
 	// Base is an image to build on, or empty.

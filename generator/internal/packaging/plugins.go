@@ -23,7 +23,7 @@ type binary struct{ arch, file string }
 
 // plugins returns a binary for each architecture to build for.
 func (b *builder) plugins(ctx context.Context) ([]binary, error) {
-	if len(b.Plugins) == 0 && !b.Linked {
+	if len(b.Plugins) == 0 && !b.Linked && !b.Workspace {
 		return nil, errors.New("no Terraform provider is linked in, so --plugin must name its Linux binary")
 	}
 	available := []binary{{arch: "amd64"}, {arch: "arm64"}}

@@ -42,11 +42,21 @@ func pushLibraries(t *testing.T, program, reference string) string {
 	defer headers.Close()
 	loader, err := headers.Section(".interp").Data()
 	testbed.Must(t, err)
+	files := map[string]string{}
+	for _, library := range regexp.MustCompile(`/[^\s\x00]+`).FindAllString(string(listed)+string(loader), -1) {
+		files[library] = library
+	}
+	return pushBase(t, files, reference)
+}
+
+// pushBase makes a base image that has, at each path, a file of this machine's.
+func pushBase(t *testing.T, files map[string]string, reference string) string {
+	t.Helper()
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
-	for _, library := range regexp.MustCompile(`/[^\s\x00]+`).FindAllString(string(listed)+string(loader), -1) {
-		content, err := os.ReadFile(library)
-		testbed.Must(t, errors.Join(err, w.WriteHeader(&tar.Header{Name: library[1:], Mode: 0o755, Size: int64(len(content))})))
+	for at, file := range files {
+		content, err := os.ReadFile(file)
+		testbed.Must(t, errors.Join(err, w.WriteHeader(&tar.Header{Name: at[1:], Mode: 0o755, Size: int64(len(content))})))
 		_, err = w.Write(content)
 		testbed.Must(t, err)
 	}

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -33,6 +34,8 @@ type Recipe struct {
 	OwnGenerator bool
 	// Write, if set, takes the place of the generator, and of all of the above.
 	Write func(repo string) error
+	// Main, if set, is the folder of a provider in this checkout, and nothing is generated.
+	Main string
 }
 
 // Build is a generated provider.
@@ -68,6 +71,10 @@ func (r Recipe) Build() (*Build, error) {
 	}
 	defer unlock()
 
+	if r.Main != "" {
+		b := &Build{Dir: filepath.Join(testbed.Root(), r.Main), Binaries: []string{filepath.Join(home, "provider")}}
+		return b, errors.Join(testbed.Build(b.Dir, ".", b.Binaries[0]), b.readCRDs())
+	}
 	b := &Build{Dir: filepath.Join(home, "repo")}
 	if err := os.RemoveAll(b.Dir); err != nil {
 		return nil, err
@@ -83,12 +90,14 @@ func (r Recipe) Build() (*Build, error) {
 	if b.Binaries, err = r.compile(b.Dir, home); err != nil {
 		return nil, err
 	}
+	return b, b.readCRDs()
+}
+
+func (b *Build) readCRDs() error {
 	crds := envtest.CRDInstallOptions{Paths: []string{filepath.Join(b.Dir, "package", "crds")}, ErrorIfPathMissing: true}
-	if err := envtest.ReadCRDFiles(&crds); err != nil {
-		return nil, err
-	}
+	err := envtest.ReadCRDFiles(&crds)
 	b.CRDs = crds.CRDs
-	return b, nil
+	return err
 }
 
 func (r Recipe) generate(b *Build) error {

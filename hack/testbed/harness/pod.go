@@ -22,9 +22,10 @@ type Pod struct {
 	*testbed.Process
 	// ProbeURL and MetricsURL have no path.
 	ProbeURL, MetricsURL string
+	// Disk is its home and temporary folder, which starts empty.
+	Disk string
 
 	logFile string
-	tmp     string
 }
 
 func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
@@ -43,7 +44,7 @@ func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	defer log.Close()
 	pod := &Pod{ProbeURL: "http://" + probes, MetricsURL: "http://" + metrics, logFile: log.Name()}
 	// A killed process leaves its plugins' sockets behind, and their path must be short.
-	if pod.tmp, err = os.MkdirTemp("", "pod"); err != nil {
+	if pod.Disk, err = os.MkdirTemp("", "pod"); err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(binary, lastOfEach(slices.Concat([]string{
@@ -51,7 +52,7 @@ func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	}, p.options.Flags, extra))...)
 	// Nothing is inherited, so that no credentials or proxies of the user's reach a real provider.
 	cmd.Env = append([]string{
-		"KUBECONFIG=" + p.kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "HOME=" + pod.tmp, "TMPDIR=" + pod.tmp, "AWS_EC2_METADATA_DISABLED=true",
+		"KUBECONFIG=" + p.kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "HOME=" + pod.Disk, "TMPDIR=" + pod.Disk, "AWS_EC2_METADATA_DISABLED=true",
 	}, p.options.Env...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if pod.Process, err = testbed.Start(cmd); err != nil {

@@ -90,7 +90,7 @@ func (p *Provider) install(later func(stop func(failed bool))) error {
 	later(func(failed bool) {
 		for _, pod := range p.Pods() {
 			pod.Kill()
-			_ = os.RemoveAll(pod.tmp)
+			_ = os.RemoveAll(pod.Disk)
 		}
 		p.API.Close()
 		if !failed {

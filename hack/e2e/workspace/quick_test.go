@@ -1,0 +1,5 @@
+//go:build !full
+
+package workspace
+
+const full = false

@@ -1,0 +1,42 @@
+package cluster
+
+import (
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/planewright/planewright/pkg/apitypes"
+	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
+)
+
+func (w *Workspace) Parameters() *shared.Parameters                  { return &w.Spec.ForProvider }
+func (w *Workspace) GetManagementPolicies() xpv2.ManagementPolicies  { return w.Spec.ManagementPolicies }
+func (w *Workspace) SetManagementPolicies(v xpv2.ManagementPolicies) { w.Spec.ManagementPolicies = v }
+func (w *Workspace) GetProviderConfigReference() *xpv2.Reference {
+	return w.Spec.ProviderConfigReference
+}
+func (w *Workspace) SetProviderConfigReference(v *xpv2.Reference) { w.Spec.ProviderConfigReference = v }
+func (w *Workspace) GetWriteConnectionSecretToReference() *xpv2.SecretReference {
+	return w.Spec.WriteConnectionSecretToReference
+}
+func (w *Workspace) SetWriteConnectionSecretToReference(v *xpv2.SecretReference) {
+	w.Spec.WriteConnectionSecretToReference = v
+}
+func (w *Workspace) GetDeletionPolicy() xpv2.DeletionPolicy  { return w.Spec.DeletionPolicy }
+func (w *Workspace) SetDeletionPolicy(v xpv2.DeletionPolicy) { w.Spec.DeletionPolicy = v }
+
+func (l *WorkspaceList) GetItems() []resource.Managed {
+	return apitypes.Pointers[resource.Managed](l.Items)
+}
+
+func (u *ProviderConfigUsage) GetProviderConfigReference() xpv2.Reference {
+	return u.ProviderConfigReference
+}
+func (u *ProviderConfigUsage) SetProviderConfigReference(v xpv2.Reference) {
+	u.ProviderConfigReference = v
+}
+func (u *ProviderConfigUsage) GetResourceReference() xpv2.TypedReference  { return u.ResourceReference }
+func (u *ProviderConfigUsage) SetResourceReference(v xpv2.TypedReference) { u.ResourceReference = v }
+
+func (l *ProviderConfigUsageList) GetItems() []resource.ProviderConfigUsage {
+	return apitypes.Pointers[resource.ProviderConfigUsage](l.Items)
+}

@@ -1,0 +1,184 @@
+// Package cli runs OpenTofu or Terraform, and reads what it prints. It knows nothing
+// of Kubernetes. Its errors quote the CLI, so they must be masked before they are shown.
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/planewright/planewright/pkg/internal/tether"
+)
+
+const (
+	// DefaultWorkspace is the one that every backend has.
+	DefaultWorkspace = "default"
+	// interruptGrace is how long an interrupted CLI gets to store its state.
+	interruptGrace = time.Minute
+	// maxVariable is the longest environment variable that Linux passes on.
+	maxVariable = 128<<10 - 1
+)
+
+// Program is an installed CLI.
+type Program struct {
+	Path string
+	// Version is its name and release, such as "OpenTofu v1.11.5".
+	Version string
+}
+
+// Find looks a CLI up in the PATH, and asks what it is.
+func Find(ctx context.Context, name string) (p Program, err error) {
+	if p.Path, err = exec.LookPath(name); err == nil {
+		p.Path, err = filepath.Abs(p.Path)
+	}
+	if err != nil {
+		return p, err
+	}
+	text, err := Session{Program: p, Env: Environment(nil)}.output(ctx, "version")
+	if err != nil {
+		return p, err
+	}
+	if p.Version, _, _ = strings.Cut(string(text), "\n"); !p.IsOpenTofu() && !strings.HasPrefix(p.Version, "Terraform v") {
+		return p, fmt.Errorf("%s is neither OpenTofu nor Terraform", p.Path)
+	}
+	return p, nil
+}
+
+// IsOpenTofu is false for Terraform.
+func (p Program) IsOpenTofu() bool { return strings.HasPrefix(p.Version, "OpenTofu v") }
+
+// ours matches the variables that would move the state or the plugins, or put requests in the CLI's errors.
+var ours = regexp.MustCompile(`^TF_(LOG\w*|WORKSPACE|DATA_DIR|PLUGIN_CACHE\w*)=`)
+
+// Environment returns that of this process with more, as NAME=value.
+func Environment(more []string) []string {
+	return append(slices.DeleteFunc(append(os.Environ(), more...), ours.MatchString), "TF_IN_AUTOMATION=1", "TF_INPUT=0", "CHECKPOINT_DISABLE=1")
+}
+
+// Session is a CLI in one folder and workspace.
+type Session struct {
+	Program
+	Dir string
+	Env []string
+	// Workspace is named in each command, so that none depends on what an earlier one selected.
+	Workspace string
+	// Log is told what plans and applies print. It may be nil.
+	Log func(line string)
+}
+
+// With returns the session with more in its environment.
+func (s Session) With(variables ...string) Session {
+	s.Env = slices.Concat(s.Env, variables)
+	return s
+}
+
+// Variable returns a value in the session's environment.
+func (s Session) Variable(name string) string {
+	for _, variable := range slices.Backward(s.Env) {
+		if value, found := strings.CutPrefix(variable, name+"="); found {
+			return value
+		}
+	}
+	return ""
+}
+
+// In returns the session in another workspace.
+func (s Session) In(workspace string) Session {
+	s.Workspace = workspace
+	return s
+}
+
+// withArguments passes arguments of a command in the environment, which other users' processes cannot read.
+func (s Session) withArguments(command string, args []string) Session {
+	name := "TF_CLI_ARGS_" + command
+	words := name + "=" + s.Variable(name)
+	for _, arg := range args {
+		words += " " + Quote(arg)
+	}
+	return s.With(words)
+}
+
+// Quote makes a text one word, for the CLI and for a shell.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'" }
+
+// run returns an *Error if the CLI started and failed.
+func (s Session) run(ctx context.Context, stdout io.Writer, args ...string) error {
+	if s.Workspace != "" {
+		s = s.With("TF_WORKSPACE=" + s.Workspace)
+	}
+	for _, variable := range s.Env {
+		if name, _, _ := strings.Cut(variable, "="); len(variable) > maxVariable {
+			return fmt.Errorf("%s, which holds vars and arguments, is over 128 KiB: put large values in varmap or varFiles", name)
+		}
+	}
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, s.Path, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.Dir, s.Env, cmp.Or(stdout, io.Discard), &stderr
+	err := tether.Run(cmd, interruptGrace)
+	switch {
+	case err == nil:
+		return nil
+	case cmd.ProcessState == nil:
+		return fmt.Errorf("starting %s: %w", args[0], err)
+	}
+	failure := &Error{command: args[0], status: cmd.ProcessState, stopped: context.Cause(ctx)}
+	if text := withoutSnippets(stderr.String()); text != "" {
+		failure.messages = []string{text}
+	}
+	return failure
+}
+
+func (s Session) output(ctx context.Context, args ...string) ([]byte, error) {
+	var out bytes.Buffer
+	err := s.run(ctx, &out, args...)
+	return out.Bytes(), err
+}
+
+// Init installs modules and providers, and connects the backend.
+func (s Session) Init(ctx context.Context, args []string) error {
+	return s.In(DefaultWorkspace).withArguments("init", args).run(ctx, nil, "init", "-no-color", "-input=false")
+}
+
+// GetModules downloads the modules that the folder's module calls.
+func (s Session) GetModules(ctx context.Context) error { return s.run(ctx, nil, "get", "-no-color") }
+
+// HasWorkspace reports whether the backend has the session's workspace.
+func (s Session) HasWorkspace(ctx context.Context) (bool, error) {
+	if s.Workspace == DefaultWorkspace {
+		return true, nil
+	}
+	list, err := s.In(DefaultWorkspace).output(ctx, "workspace", "list", "-no-color")
+	return strings.Contains(string(list), "\n  "+s.Workspace+"\n"), err
+}
+
+// NewWorkspace makes the session's workspace.
+func (s Session) NewWorkspace(ctx context.Context) error {
+	return s.run(ctx, nil, "workspace", "new", "-no-color", "--", s.Workspace)
+}
+
+// DeleteWorkspace removes the session's workspace. The CLI refuses one that has resources.
+func (s Session) DeleteWorkspace(ctx context.Context) error {
+	if s.Workspace == DefaultWorkspace {
+		return nil
+	}
+	return s.In(DefaultWorkspace).run(ctx, nil, "workspace", "delete", "-no-color", "--", s.Workspace)
+}
+
+// TryLock takes the state's lock and gives it back, by a command that changes nothing.
+func (s Session) TryLock(ctx context.Context) error {
+	return s.run(ctx, nil, "untaint", "-no-color", "-allow-missing", "planewright_none.none")
+}
+
+// Unlock breaks a lock.
+func (s Session) Unlock(ctx context.Context, id string) error {
+	return s.run(ctx, nil, "force-unlock", "-no-color", "-force", "--", id)
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// Error is a command that failed.
+type Error struct {
+	command  string
+	status   *os.ProcessState
+	messages []string
+	// stopped is why we interrupted it, if we did.
+	stopped error
+}
+
+func (e *Error) Error() string {
+	text := cmp.Or(strings.Join(e.messages, "; "), e.status.String())
+	if e.stopped != nil {
+		return fmt.Sprintf("%s was interrupted (%v): %s", e.command, e.stopped, text)
+	}
+	return e.command + " failed: " + text
+}
+
+var (
+	// snippet matches the CLI's quotations of source code and values, in which secrets may be cut up.
+	snippet   = regexp.MustCompile(`(?m)^ *(\d+:|[├│]).*$`)
+	lineBreak = regexp.MustCompile(` *\n\s*`)
+
+	asksForInit = regexp.MustCompile(`(terraform|tofu)\s+init\b|Required plugins are not installed`)
+	leftUndone  = regexp.MustCompile(`(?i)error releasing the state lock|failed to (save|persist) state|plugin did not respond|!!! (terraform|opentofu) crash`)
+	lockInfo    = regexp.MustCompile(`(?s)Lock Info:\s+ID:\s+(\S+).*?Who:\s+.*?@(\S+)\s+Version:.*?Created:\s+(\S+ \S+ \S+ \w+)`)
+)
+
+// withoutSnippets also undoes the CLI's line wrapping.
+func withoutSnippets(text string) string {
+	return strings.TrimSpace(lineBreak.ReplaceAllString(snippet.ReplaceAllString(text, ""), " "))
+}
+
+// NeedsInit reports whether the CLI found its folder not initialized.
+func NeedsInit(err error) bool { return err != nil && asksForInit.MatchString(err.Error()) }
+
+// CutShort reports whether a command may have left its lock, or lost a resource.
+func CutShort(err error) bool {
+	e, failed := errors.AsType[*Error](err)
+	return failed && (e.stopped != nil || !e.status.Exited() || leftUndone.MatchString(e.Error()))
+}
+
+// Lock is somebody's lock on a state.
+type Lock struct {
+	ID, Host string
+	Created  time.Time
+}
+
+// LockedBy returns the lock that a command failed on, or nil.
+func LockedBy(err error) *Lock {
+	if err == nil {
+		return nil
+	}
+	found := lockInfo.FindStringSubmatch(err.Error())
+	if found == nil {
+		return nil
+	}
+	created, _ := time.Parse("2006-01-02 15:04:05.999999999 -0700 MST", found[3]) // The zero time is in nobody's run.
+	return &Lock{ID: found[1], Host: found[2], Created: created}
+}

@@ -1,0 +1,188 @@
+package controller
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
+	"github.com/planewright/planewright/pkg/workspace/internal/cli"
+	"github.com/planewright/planewright/pkg/workspace/internal/source"
+	"github.com/planewright/planewright/pkg/workspace/internal/workdir"
+)
+
+// The names that provider-terraform gives these files, which modules and initArgs may rely on.
+const (
+	configurationFile = "crossplane-provider-config.tf"
+	backendFile       = "crossplane.remote.tfbackend"
+	gitCredentials    = ".git-credentials"
+)
+
+// inputs is what a run is given, from the Workspace, its ProviderConfig, and what they refer to.
+type inputs struct {
+	*shared.Parameters
+	config *shared.ConfigSpec
+	env    []string
+	// files has those of the run, by their paths, and credentials the names of some.
+	files       map[string][]byte
+	credentials []string
+	// variables are arguments of the plan. A later one wins.
+	variables []string
+}
+
+func (p *pass) readInputs(ctx context.Context) error {
+	in := &p.inputs
+	*in = inputs{Parameters: p.mg.Parameters(), files: map[string][]byte{}}
+	config, name, err := p.ConfigFinder().Find(ctx, p.mg)
+	if err != nil {
+		return err
+	}
+	in.config = config.(shared.Config).Settings() //nolint:forcetypeassert // The scheme has no other.
+	for i, credential := range in.config.Credentials {
+		if err := p.readCredential(ctx, config.GetNamespace(), credential); err != nil {
+			return fmt.Errorf("%s: spec.credentials[%d]: %w", name, i, err)
+		}
+	}
+	p.secrets = append(p.secrets, valuesIn(in.config.BackendFile, looksSecret)...)
+	for i, variable := range in.Env {
+		if err := p.readEnv(ctx, variable); err != nil {
+			return fmt.Errorf("spec.forProvider.env[%d]: %w", i, err)
+		}
+	}
+	for _, v := range in.Vars {
+		in.variables = append(in.variables, "-var="+v.Key+"="+v.Value)
+	}
+	for i, file := range in.VarFiles {
+		configMap, secret := file.ConfigMapKeyRef, file.SecretKeyRef
+		if file.Source == "SecretKey" {
+			configMap = nil
+		} else {
+			secret = nil
+		}
+		content, err := p.readKey(ctx, p.mg.GetNamespace(), configMap, secret)
+		if err != nil {
+			return fmt.Errorf("spec.forProvider.varFiles[%d]: %w", i, err)
+		}
+		p.addVarFile(fmt.Sprintf("varFiles-%d.tfvars%s", i, file.Format.Suffix()), content)
+	}
+	if in.VarMap != nil {
+		p.addVarFile("varmap.tfvars.json", in.VarMap.Raw)
+	}
+	return nil
+}
+
+func (p *pass) addVarFile(name string, content []byte) {
+	file := p.dir.InRun(name)
+	p.inputs.files[file], p.inputs.variables = content, append(p.inputs.variables, "-var-file="+file)
+}
+
+func (p *pass) readEnv(ctx context.Context, v shared.EnvVar) (err error) {
+	value := []byte(v.Value)
+	if v.Value == "" && (v.ConfigMapKeyRef != nil || v.SecretKeyRef != nil) {
+		value, err = p.readKey(ctx, p.mg.GetNamespace(), v.ConfigMapKeyRef, v.SecretKeyRef)
+	}
+	switch {
+	case err != nil:
+		return err
+	case v.Name == "TF_WORKSPACE":
+		return fmt.Errorf("the workspace is set by the annotation %s, and not by TF_WORKSPACE", meta.AnnotationKeyExternalName)
+	case v.Name == "" || strings.ContainsAny(v.Name, "=\x00") || bytes.ContainsRune(value, 0):
+		return errors.New("a variable needs a name without =, and can hold no NUL")
+	}
+	p.inputs.env = append(p.inputs.env, v.Name+"="+string(value))
+	return nil
+}
+
+// readKey reads the ConfigMap's entry, or else the Secret's, for an object in the given namespace.
+func (p *pass) readKey(ctx context.Context, own string, configMap, secret *shared.KeyReference) ([]byte, error) {
+	ref, kind, entries := cmp.Or(configMap, secret), "Secret", map[string][]byte{}
+	if ref == nil {
+		return nil, errors.New("the reference that its source needs is missing")
+	}
+	var err error
+	if configMap == nil {
+		entries, err = kube.Secrets(ctx, p.Client, own)(ref.Namespace, ref.Name)
+		p.secrets = append(append(p.secrets, string(entries[ref.Key])), valuesIn(string(entries[ref.Key]), nil)...)
+	} else {
+		var found corev1.ConfigMap
+		kind, err = "ConfigMap", p.Client.Get(ctx, client.ObjectKey{Namespace: cmp.Or(own, ref.Namespace), Name: ref.Name}, &found)
+		maps.Copy(entries, found.BinaryData)
+		for key, text := range found.Data {
+			entries[key] = []byte(text)
+		}
+	}
+	content, found := entries[ref.Key]
+	if err == nil && !found {
+		err = fmt.Errorf("the %s %q has no key %q", kind, ref.Name, ref.Key)
+	}
+	return content, err
+}
+
+func (p *pass) readCredential(ctx context.Context, own string, c shared.Credential) (err error) {
+	var content []byte
+	switch {
+	case c.Source == xpv2.CredentialsSourceNone:
+	case c.Source == xpv2.CredentialsSourceSecret:
+		content, err = p.readKey(ctx, own, nil, c.SecretRef)
+	case c.Source == xpv2.CredentialsSourceEnvironment && c.Env != nil:
+		content = []byte(os.Getenv(c.Env.Name))
+	case c.Source == xpv2.CredentialsSourceFilesystem && c.Fs != nil:
+		content, err = os.ReadFile(c.Fs.Path)
+	default:
+		err = fmt.Errorf("the source %s needs its env or fs", c.Source)
+	}
+	name := filepath.Base(c.Filename)
+	if err == nil && (name == "." || !filepath.IsLocal(name) || name == ".terraform" || strings.Contains(name, ".tfstate")) {
+		err = fmt.Errorf("%q cannot be the name of a credential", c.Filename)
+	}
+	if err == nil && name == gitCredentials {
+		// Git passes over a line with a byte-order mark or a carriage return, and says nothing.
+		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
+		content = []byte(strings.Join(strings.Fields(string(content)), "\n") + "\n")
+	}
+	if err != nil {
+		return err
+	}
+	p.secrets = append(append(p.secrets, string(content)), valuesIn(string(content), nil)...)
+	p.inputs.files[p.dir.Credential(name)], p.inputs.credentials = content, append(p.inputs.credentials, name)
+	return nil
+}
+
+// environment is that of the CLI and of git.
+func (p *pass) environment() []string {
+	in, forGit := p.inputs, ""
+	if slices.Contains(in.credentials, gitCredentials) {
+		forGit = p.dir.Credential(gitCredentials)
+	}
+	env := slices.Concat(in.env, source.GitEnvironment(forGit))
+	for _, name := range []string{".terraformrc", ".tofurc"} {
+		if slices.Contains(in.credentials, name) && (name != ".tofurc" || p.Program.IsOpenTofu()) {
+			env = append(env, "TF_CLI_CONFIG_FILE="+p.dir.Credential(name))
+		}
+	}
+	return cli.Environment(env)
+}
+
+// fingerprint changes with anything that could give an apply another outcome, and when a person asks for a reconcile.
+func (p *pass) fingerprint() string {
+	annotations := maps.Clone(p.mg.GetAnnotations())
+	delete(annotations, lineageAnnotation)
+	text, _ := json.Marshal([]any{p.mg.GetUID(), p.mg.GetGeneration(), annotations, p.tree.Fingerprint, p.inputs.env, p.inputs.files}) //nolint:errchkjson // These always marshal.
+	return workdir.Digest(string(text))
+}

@@ -1,0 +1,135 @@
+// Package controller reconciles Workspaces.
+//
+// A pass prepares the folder, reads the state and plans. If the plan is to be applied,
+// an operation takes over the folder and the record, and applies it in the background.
+//
+// The state in the backend says what exists, so Crossplane's reconciler is never asked
+// to create, and writes no annotation that a crash could leave pending.
+package controller
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	kmeta "k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/planewright/planewright/pkg/internal/host"
+	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
+	"github.com/planewright/planewright/pkg/workspace/internal/cli"
+	"github.com/planewright/planewright/pkg/workspace/internal/workdir"
+)
+
+// maxInits bounds the downloads of one plugin while the cache is cold.
+const maxInits = 4
+
+// Runtime is what the controllers of both scopes share.
+type Runtime struct {
+	*host.Host
+	Program cli.Program
+	Root    *workdir.Root
+	// Timeout bounds a pass.
+	Timeout time.Duration
+	// Interrupted is the parent of every apply.
+	Interrupted context.Context //nolint:containedctx // It outlives every reconcile.
+
+	hostname string
+	cluster  clusterBackend
+	inits    chan struct{}
+	// applying has the UIDs whose folders an operation is using.
+	applying sync.Map
+}
+
+// Controllers returns the controller of each kind.
+func (rt *Runtime) Controllers(kinds []schema.GroupVersionKind) (all []host.Controller, err error) {
+	rt.inits = make(chan struct{}, maxInits)
+	if rt.hostname, err = os.Hostname(); err != nil {
+		return nil, fmt.Errorf("asking for the host's name: %w", err)
+	}
+	if rt.cluster, err = newClusterBackend(rt.Host); err != nil {
+		return nil, err
+	}
+	for _, gvk := range kinds {
+		all = append(all, host.Controller{Needs: []schema.GroupVersionKind{gvk}, Setup: func() error { return rt.setup(gvk) }})
+	}
+	return all, nil
+}
+
+// controller reconciles one scope.
+type controller struct {
+	*Runtime
+	*reconciler.Kind
+	memories sync.Map // of *memory, by client.ObjectKey
+}
+
+type passKey struct{}
+
+func passOf(ctx context.Context, object resource.Object) *pass {
+	return ctx.Value(passKey{}).(*pass).begin(object.(shared.Workspace)) //nolint:forcetypeassert // Reconcile puts it there, for these kinds.
+}
+
+func (rt *Runtime) setup(gvk schema.GroupVersionKind) error {
+	kind, err := reconciler.NewKind(rt.Host, gvk)
+	if err != nil {
+		return err
+	}
+	c := &controller{Runtime: rt, Kind: kind}
+	return c.Start(c, func(client.ObjectKey) {},
+		managed.WithExternalConnector(managed.ExternalConnectorFn(func(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
+			return passOf(ctx, mg), nil
+		})),
+		managed.WithFinalizer(resource.FinalizerFns{
+			// Observe has added it.
+			AddFinalizerFn:    func(context.Context, resource.Object) error { return nil },
+			RemoveFinalizerFn: func(ctx context.Context, object resource.Object) error { return passOf(ctx, object).letGo(ctx) },
+		}),
+		managed.WithInitializers(),
+		managed.WithTimeout(rt.Timeout),
+	)
+}
+
+// Reconcile runs one pass through Crossplane's reconciler.
+func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	p := &pass{controller: c, key: request.NamespacedName}
+	p.visit.BeforeStatus = p.setConditions
+	result, err := c.Crossplane.Reconcile(kube.WithVisit(context.WithValue(ctx, passKey{}, p), &p.visit), request)
+	if known, _ := c.memories.Load(p.key); known != nil && p.visit.Stored == nil && err == nil && !known.(*memory).busy() { //nolint:forcetypeassert // The map holds nothing else.
+		c.memories.Delete(p.key)
+	}
+	if err != nil || !p.reported || p.wakeAfter == 0 {
+		return result, err
+	}
+	return reconcile.Result{RequeueAfter: p.wakeAfter}, nil
+}
+
+// Sweep removes the folders of Workspaces that went while no finalizer held them, and the plugins that none uses.
+func (rt *Runtime) Sweep(ctx context.Context, kinds []schema.GroupVersionKind) error {
+	return rt.Root.Sweep(func() (map[string]bool, error) {
+		alive := map[string]bool{}
+		for _, gvk := range kinds {
+			// The cache may lag, and has only this shard.
+			var list metav1.PartialObjectMetadataList
+			list.SetGroupVersionKind(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
+			if err := rt.Manager.GetAPIReader().List(ctx, &list); client.IgnoreNotFound(err) != nil && !kmeta.IsNoMatchError(err) {
+				return nil, fmt.Errorf("listing %s: %w", gvk.GroupKind(), err)
+			}
+			for _, item := range list.Items {
+				alive[string(item.UID)] = true
+			}
+		}
+		for uid := range rt.applying.Range {
+			alive[fmt.Sprint(uid)] = true
+		}
+		return alive, nil
+	})
+}
