@@ -3,7 +3,6 @@ package workspace
 import (
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,7 +79,18 @@ func (b bed) finish(s sleeper, lost ...string) {
 	}
 	equal(t, "the servers that are left", left, lost)
 	equal(t, "the folder", exists(dir), false)
-	equal(t, "what is left in the cluster", b.Provider.Cluster.Kubectl(t, "get", "secrets,leases", "-n", b.Provider.Namespace, "-o", "name"), "")
+	b.requireNothingKept()
+}
+
+func (b bed) requireNothingKept() {
+	equal(b.T, "what is left in the cluster", b.Provider.Cluster.Kubectl(b.T, "get", "secrets,leases", "-n", b.Provider.Namespace, "-o", "name"), "")
+}
+
+// lock is that of the sleeper's state in the backend "own".
+func (b bed) lock() *harness.Object {
+	lease := b.Object("Lease", "lock-tfstate-slow-own")
+	lease.GVK.Group, lease.GVK.Version = "coordination.k8s.io", "v1"
+	return lease
 }
 
 func TestSIGTERMLetsAnApplyFinish(t *testing.T) {
@@ -151,9 +161,7 @@ func TestAnotherPersonsLockIsLeftAlone(t *testing.T) {
 		s.shorten()
 
 		// On the same host, a person breaks the dead run's lock and takes one, in a command that waits for input.
-		lease := b.Object("Lease", "lock-tfstate-slow-own")
-		lease.GVK.Group, lease.GVK.Version = "coordination.k8s.io", "v1"
-		dir := t.TempDir()
+		lease, dir := b.lock(), t.TempDir()
 		testbed.Must(t, harness.WriteFiles(dir, map[string]string{"main.tf": b.backend("own") + `resource "terraform_data" "theirs" {}`}))
 		run(t, b.byHand(dir, "init"))
 		run(t, b.byHand(dir, "workspace", "select", "slow"))
@@ -186,16 +194,5 @@ func TestASecondProcessWaitsForALiveApply(t *testing.T) {
 		equal(b.T, "the second process's applies", b.calls(s.Object, "apply"), nil)
 		equal(b.T, "the servers", len(s.cloud.Objects("sandbox_server")), 2)
 		equal(b.T, "the leaks", s.Condition("PossibleLeaks").Message, "")
-	})
-}
-
-func TestAStateThatTheBackendRefusedIsStoredLater(t *testing.T) {
-	on(t, "terraform", harness.Options{Own: true}, func(b bed) {
-		s := b.startSleeper("4s")
-		outage := b.Provider.API.Refuse(http.StatusInternalServerError, func(r harness.Request) bool { return strings.Contains(r.Name, "tfstate-") })
-		s.WaitCondition("Synced", "False")
-		equal(b.T, "the unsaved state", exists(b.dir(s.Object, "tree/module/errored.tfstate")), true)
-		outage.Release()
-		b.finish(s)
 	})
 }

@@ -43,7 +43,7 @@ func on(t *testing.T, cli string, o harness.Options, test func(bed)) {
 			o := o
 			testbed.Tool(t, name)
 			testbed.Must(t, prepare())
-			o.Flags = append([]string{"--cli=" + inBed(name), "--settling-period=6s", "--poll=3s"}, o.Flags...)
+			o.Flags = append([]string{"--cli=" + inBed(name), "--settling-period=12s", "--poll=3s"}, o.Flags...)
 			o.Env = append([]string{"PATH=" + os.Getenv("PATH"), "TF_CLI_CONFIG_FILE=" + inBed("cli.tfrc"), "GIT_CONFIG_NOSYSTEM=1"}, o.Env...)
 			b := bed{harness.Run(t, recipe, o).NewScope(t), name}
 			b.Configure(nil)
@@ -132,9 +132,12 @@ func (b bed) backend(suffix string) string {
 }
 
 // calls lists the command lines that the newest process has run for a Workspace.
-func (b bed) calls(w *harness.Object, command string) (found []string) {
+func (b bed) calls(w *harness.Object, command string) []string {
+	return b.callsOf(string(w.Get().GetUID()), command)
+}
+
+func (b bed) callsOf(uid, command string) (found []string) {
 	log, _ := os.ReadFile(filepath.Join(b.Provider.Pod().Disk, "calls"))
-	uid := string(w.Get().GetUID())
 	for line := range strings.Lines(string(log)) {
 		if dir, args, _ := strings.Cut(line, " "); strings.Contains(dir, uid) && strings.HasPrefix(args, command) {
 			found = append(found, args)

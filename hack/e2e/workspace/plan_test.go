@@ -132,3 +132,50 @@ func TestErrorsAreReadableAndHideSecrets(t *testing.T) {
 		b.RequireHidden(strings.Fields(string(printed))[1:]...)
 	})
 }
+
+func TestVariablesThatAreNeededBeforeThePlan(t *testing.T) {
+	for _, cli := range []string{"tofu", "terraform"} {
+		t.Run(cli, func(t *testing.T) {
+			on(t, cli, harness.Options{}, func(b bed) {
+				module := map[string]string{"terraform": `variable "m" { const = true }`, "tofu": encrypted}[b.cli]
+				repo := newRepository(b.T)
+				repo.commit(map[string]string{"main.tf": module + "\nmodule \"c\" { source = \"./${var.m}\" }\n" + output("v", "1"), "sixteen-or-more-letters/main.tf": oneResource})
+				w := b.remote("w", "git::"+repo.login(), "initArgs: [-var=m=sixteen-or-more-letters]", "varmap: {m: sixteen-or-more-letters}")
+				waitOutput(w, "v", "1")
+				harness.Objects{w}.DeleteAndWait()
+			})
+		})
+	}
+}
+
+const encrypted = `
+variable "m" {}
+terraform {
+  encryption {
+    key_provider "pbkdf2" "k" {
+      passphrase = var.m
+      iterations = 200000
+    }
+    method "aes_gcm" "m" { keys = key_provider.pbkdf2.k }
+    state { method = method.aes_gcm.m }
+    plan { method = method.aes_gcm.m }
+  }
+}
+`
+
+func TestAForcedReplacementWaitsForAnotherChange(t *testing.T) {
+	on(t, "tofu", harness.Options{Flags: []string{"--poll=1h"}}, func(b bed) {
+		w := b.inline("w", oneResource+output("v", "1"), `env: [{name: TF_CLI_ARGS_apply, value: "-replace 'terraform_data.one'"}]`)
+		w.Annotate("crossplane.io/poll-interval", "1s")
+		first := idOf(w)
+		b.waitPlans(w, 2)
+		equal(b.T, "the applies", len(b.calls(w, "apply")), 1)
+		w.Patch(fmt.Sprintf("{spec: {forProvider: {module: %q}}}", oneResource+output("v", "2")))
+		waitOutput(w, "v", "2")
+		if idOf(w) == first {
+			b.T.Error("it was not replaced")
+		}
+		// The poll after an apply also goes by the annotation.
+		b.waitPlans(w, 1)
+	})
+}

@@ -43,7 +43,15 @@ func TestTwentyWorkspacesOnAColdPluginCache(t *testing.T) {
 		equal(b.T, "when the shared plugin was written", after.ModTime(), before.ModTime())
 		equal(b.T, "the copies of plugins on the disk", len(binaries(b.T, disk)), 2)
 
-		for _, w := range append(all, locked) {
+		// A tenant with a mirror of its own gets nobody else's build.
+		tenant := bed{b.Provider.NewScope(b.T), b.cli}
+		tenant.PutSecret("rc", map[string]string{"file": fmt.Sprintf("provider_installation {\n  filesystem_mirror { path = %q }\n}\n", inBed("mirror")+"/")})
+		tenant.configure("credentials: [{filename: .terraformrc, source: Secret, secretRef: {name: rc, key: file}}]")
+		private := tenant.inline("private", twoProviders)
+		private.WaitReady()
+		equal(b.T, "the copies of plugins on the disk", len(binaries(b.T, disk)), 4)
+
+		for _, w := range append(all, locked, private) {
 			w.Patch("{metadata: {finalizers: null, annotations: {crossplane.io/paused: 'true'}}}")
 			w.Delete()
 		}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"encoding/base64"
 	"fmt"
 	"io"
 	"net/http"
@@ -136,5 +137,29 @@ func TestGitCredentialsStayWithTheirWorkspace(t *testing.T) {
 		denied.WaitCondition("Synced", "False", "could not read Username")
 		equal(b.T, "the other's calls", other.calls(denied, ""), nil)
 		allowed.WaitFor("the credentials to go with their run", func() bool { return !exists(b.dir(allowed, "run")) })
+	})
+}
+
+func TestGitOverSSHAndFromAStaticServer(t *testing.T) {
+	on(t, "tofu", harness.Options{}, func(b bed) {
+		repo, bin := newRepository(b.T), b.T.TempDir()
+		repo.commit(map[string]string{"main.tf": output("v", "1")})
+		repo.git("update-server-info")
+		static := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(repo.dir, ".git"))))
+		defer static.Close()
+		// It stands for ssh: it wants the key, and runs the command, which is the last argument, here.
+		ssh := filepath.Join(bin, "ssh")
+		testbed.Must(b.T, os.WriteFile(ssh, []byte("#!/bin/sh\ngrep -qx 'the key>>>' \"$2\" || exit 255\nfor last; do :; done\nexec sh -c \"$last\"\n"), 0o700))
+		viaSSH := b.remote("ssh", "git::ssh://git@127.0.0.1"+repo.dir+"?sshkey="+base64.StdEncoding.EncodeToString([]byte("the key>>>")),
+			fmt.Sprintf("env: [{name: GIT_SSH_COMMAND, value: %q}]", ssh))
+		waitOutput(b.remote("static", "git::"+static.URL), "v", "1")
+		waitOutput(viaSSH, "v", "1")
+
+		trace := filepath.Join(bin, "trace")
+		w := b.remote("traced", "git::"+repo.login(), fmt.Sprintf("env: [{name: GIT_TRACE, value: %q}]", trace))
+		waitOutput(w, "v", "1")
+		if lines, err := os.ReadFile(trace); err != nil || !strings.Contains(string(lines), "ls-remote") || strings.Contains(string(lines), repo.password) {
+			b.T.Errorf("git's command lines must not have the password: %v\n%s", err, lines)
+		}
 	})
 }

@@ -104,6 +104,18 @@ func TestNamesakesNeverShareAState(t *testing.T) {
 		harness.Objects{second}.DeleteAndWait()
 		b.waitPlans(first, 2)
 		equal(b.T, "the first one's resource", idOf(first), id)
+
+		// Nor does one that has seen the state while it only planned, even if that has nothing but outputs.
+		waitOutput(b.inline("outputs", b.backend("shared")+output("v", "owner")), "v", "owner")
+		for _, planOnly := range []string{"true", "false"} {
+			planner := other.Apply(fmt.Sprintf(`{kind: Workspace, metadata: {name: outputs, annotations: {planewright.io/plan-only: "true"}},
+				spec: {forProvider: {source: Inline, module: %q}}}`, b.backend("shared")+output("v", "other")))
+			planner.WaitCondition("PendingChange", "True", "PlanOnly")
+			planner.Annotate("planewright.io/plan-only", planOnly)
+			uid := string(planner.Get().GetUID())
+			harness.Objects{planner}.DeleteAndWait()
+			equal(b.T, "the deletions of workspaces", b.callsOf(uid, "workspace delete"), nil)
+		}
 	})
 }
 

@@ -19,8 +19,8 @@ import (
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/pool"
-	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/plugin"
 )
 
 // errNotYet ends a pass that has nothing to do but wait. It is no problem.

@@ -100,9 +100,7 @@ func (k *Kind) options(name string) []managed.ReconcilerOption {
 
 		managed.WithPollInterval(o.PollInterval),
 		managed.WithMinPollInterval(time.Second),
-		managed.WithPollIntervalHook(func(_ resource.Managed, interval time.Duration) time.Duration {
-			return time.Duration(float64(interval) * (1 + pollJitter*(2*rand.Float64()-1))) //nolint:gosec // Jitter is no secret.
-		}),
+		managed.WithPollIntervalHook(jitter),
 		managed.WithLogger(o.Logger.WithValues("controller", name)),
 		managed.WithRecorder(withoutRequests{k.host.Events}),
 		managed.WithMetricRecorder(o.MetricOptions.MRMetrics),
@@ -111,6 +109,11 @@ func (k *Kind) options(name string) []managed.ReconcilerOption {
 		options = append(options, managed.WithManagementPolicies())
 	}
 	return options
+}
+
+// jitter keeps resources that were made together from being polled together.
+func jitter(_ resource.Managed, interval time.Duration) time.Duration {
+	return time.Duration(float64(interval) * (1 + pollJitter*(2*rand.Float64()-1))) //nolint:gosec // Jitter is no secret.
 }
 
 // filter lets through what someone else changed in an object's desired state.

@@ -16,13 +16,16 @@ import (
 // ErrClaimed means that another managed resource is creating an object under the same key.
 var ErrClaimed = errors.New("another managed resource is creating an object of the same name")
 
+// ClaimName is the name of a key's Lease.
+func ClaimName(key string) string { return "claim-" + key }
+
 // A claim is a Lease, named after a lookup key and held in the name of a record.
 // It lasts from before the look that proves absence until the create's outcome is
 // known, so whatever turns up under the key meanwhile is not another resource's.
 func (s *Slot) claim(key string) *coordinationv1.Lease {
 	return &coordinationv1.Lease{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: s.store.Namespace, Name: "claim-" + key,
+			Namespace: s.store.Namespace, Name: ClaimName(key),
 			Annotations: map[string]string{resourceAnnotation: s.resource},
 		},
 		Spec: coordinationv1.LeaseSpec{HolderIdentity: &s.name, AcquireTime: new(metav1.NowMicro())},

@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Workspace is what a Workspace must know beyond its state.
 type Workspace struct {
@@ -8,6 +11,10 @@ type Workspace struct {
 	Used bool `json:"used,omitempty"`
 	// Creating is set from the first apply until one has succeeded.
 	Creating bool `json:"creating,omitempty"`
+	// Unread is a digest of the backend and workspace of an apply, until its state has been read there.
+	Unread string `json:"unread,omitempty"`
+	// Unsaved is a state that no backend took. Only a record that is set aside has one.
+	Unsaved json.RawMessage `json:"unsaved,omitempty"`
 	// Run is the command that runs now, if it may take the state's lock.
 	Run *Run `json:"run,omitempty"`
 	// Dead has the runs that were cut short, until their locks and their creates are accounted for.

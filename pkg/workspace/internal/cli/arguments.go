@@ -9,14 +9,17 @@ import (
 // Arguments are the options of an apply or a destroy, sorted for a plan and the apply of that plan.
 type Arguments struct {
 	Plan, Apply []string
-	// Variables are those of Plan that set variables. An apply needs them again if any is ephemeral.
+	// Variables are those of Plan that set variables.
 	Variables []string
+	// Forced would make every plan differ, so they are added only to one that differs anyway.
+	Forced []string
 }
 
 var (
 	variableOptions = []string{"var", "var-file"}
 	// The options that take a value, which may be the next argument.
-	planningValues = []string{"target", "target-file", "exclude", "exclude-file", "replace", "invoke"}
+	planningValues = []string{"target", "target-file", "exclude", "exclude-file"}
+	forcingValues  = []string{"replace", "invoke"}
 	otherValues    = []string{"parallelism", "lock-timeout", "state", "state-out", "backup"}
 
 	planningSwitches = []string{"refresh", "refresh-only", "destroy"}
@@ -38,6 +41,8 @@ func Sort(forPlan, forApply []string) (sorted Arguments) {
 			sorted.Plan, sorted.Variables = append(sorted.Plan, option...), append(sorted.Variables, option...)
 		case slices.Contains(planningValues, name) || slices.Contains(planningSwitches, name):
 			sorted.Plan = append(sorted.Plan, option...)
+		case slices.Contains(forcingValues, name):
+			sorted.Forced = append(sorted.Forced, option...)
 		case name == "parallelism" || name == "state":
 			sorted.Plan, sorted.Apply = append(sorted.Plan, option...), append(sorted.Apply, option...)
 		default:
@@ -49,7 +54,7 @@ func Sort(forPlan, forApply []string) (sorted Arguments) {
 
 // options yields the name of each option, and its one or two arguments.
 func options(args []string) iter.Seq2[string, []string] {
-	takeValues := slices.Concat(variableOptions, planningValues, otherValues)
+	takeValues := slices.Concat(variableOptions, planningValues, forcingValues, otherValues)
 	return func(yield func(string, []string) bool) {
 		for len(args) > 0 {
 			name, _, hasValue := strings.Cut(strings.TrimLeft(args[0], "-"), "=")

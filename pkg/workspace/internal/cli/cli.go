@@ -16,14 +16,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mattn/go-shellwords"
+
 	"github.com/planewright/planewright/pkg/internal/tether"
 )
 
 const (
 	// DefaultWorkspace is the one that every backend has.
 	DefaultWorkspace = "default"
-	// interruptGrace is how long an interrupted CLI gets to store its state.
-	interruptGrace = time.Minute
 	// maxVariable is the longest environment variable that Linux passes on.
 	maxVariable = 128<<10 - 1
 )
@@ -71,6 +71,10 @@ type Session struct {
 	Env []string
 	// Workspace is named in each command, so that none depends on what an earlier one selected.
 	Workspace string
+	// Variables are arguments for the commands that evaluate a module's source, backend or encryption.
+	Variables []string
+	// Grace is how long an interrupted CLI gets to store its state.
+	Grace time.Duration
 	// Log is told what plans and applies print. It may be nil.
 	Log func(line string)
 }
@@ -97,14 +101,32 @@ func (s Session) In(workspace string) Session {
 	return s
 }
 
+const argumentsPrefix = "TF_CLI_ARGS_"
+
+// Arguments returns those that the environment has for a command. They take effect only if they are passed to it.
+func (s Session) Arguments(command string) ([]string, error) {
+	args, err := shellwords.Parse(s.Variable(argumentsPrefix + command))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", argumentsPrefix+command, err)
+	}
+	return args, nil
+}
+
 // withArguments passes arguments of a command in the environment, which other users' processes cannot read.
 func (s Session) withArguments(command string, args []string) Session {
-	name := "TF_CLI_ARGS_" + command
-	words := name + "=" + s.Variable(name)
+	words := argumentsPrefix + command + "="
 	for _, arg := range args {
 		words += " " + Quote(arg)
 	}
 	return s.With(words)
+}
+
+// withVariables is for a command other than init, plan and apply. Terraform refuses variables in those that ignore the module.
+func (s Session) withVariables(command string) Session {
+	if s.IsOpenTofu() || command == "show" || strings.HasPrefix(command, "state_") {
+		return s.withArguments(command, s.Variables)
+	}
+	return s
 }
 
 // Quote makes a text one word, for the CLI and for a shell.
@@ -123,7 +145,7 @@ func (s Session) run(ctx context.Context, stdout io.Writer, args ...string) erro
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, s.Path, args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.Dir, s.Env, cmp.Or(stdout, io.Discard), &stderr
-	err := tether.Run(cmd, interruptGrace)
+	err := tether.Run(cmd, s.Grace)
 	switch {
 	case err == nil:
 		return nil
@@ -141,44 +163,4 @@ func (s Session) output(ctx context.Context, args ...string) ([]byte, error) {
 	var out bytes.Buffer
 	err := s.run(ctx, &out, args...)
 	return out.Bytes(), err
-}
-
-// Init installs modules and providers, and connects the backend.
-func (s Session) Init(ctx context.Context, args []string) error {
-	return s.In(DefaultWorkspace).withArguments("init", args).run(ctx, nil, "init", "-no-color", "-input=false")
-}
-
-// GetModules downloads the modules that the folder's module calls.
-func (s Session) GetModules(ctx context.Context) error { return s.run(ctx, nil, "get", "-no-color") }
-
-// HasWorkspace reports whether the backend has the session's workspace.
-func (s Session) HasWorkspace(ctx context.Context) (bool, error) {
-	if s.Workspace == DefaultWorkspace {
-		return true, nil
-	}
-	list, err := s.In(DefaultWorkspace).output(ctx, "workspace", "list", "-no-color")
-	return strings.Contains(string(list), "\n  "+s.Workspace+"\n"), err
-}
-
-// NewWorkspace makes the session's workspace.
-func (s Session) NewWorkspace(ctx context.Context) error {
-	return s.run(ctx, nil, "workspace", "new", "-no-color", "--", s.Workspace)
-}
-
-// DeleteWorkspace removes the session's workspace. The CLI refuses one that has resources.
-func (s Session) DeleteWorkspace(ctx context.Context) error {
-	if s.Workspace == DefaultWorkspace {
-		return nil
-	}
-	return s.In(DefaultWorkspace).run(ctx, nil, "workspace", "delete", "-no-color", "--", s.Workspace)
-}
-
-// TryLock takes the state's lock and gives it back, by a command that changes nothing.
-func (s Session) TryLock(ctx context.Context) error {
-	return s.run(ctx, nil, "untaint", "-no-color", "-allow-missing", "planewright_none.none")
-}
-
-// Unlock breaks a lock.
-func (s Session) Unlock(ctx context.Context, id string) error {
-	return s.run(ctx, nil, "force-unlock", "-no-color", "-force", "--", id)
 }

@@ -15,9 +15,10 @@ func TestPlanningOptionsMoveToThePlan(t *testing.T) {
 	got := Sort(strings.Fields("-var=a=1 -refresh=false"), strings.Fields(
 		"-auto-approve -target a.b --replace=c.d -var -lock=1 -parallelism 3 -lock-timeout 5s -lock=false -input=false -refresh-only -var-file=f -compact-warnings -target"))
 	want := Arguments{
-		Plan:      strings.Fields("-var=a=1 -refresh=false -target a.b --replace=c.d -var -lock=1 -parallelism 3 -refresh-only -var-file=f -target"),
+		Plan:      strings.Fields("-var=a=1 -refresh=false -target a.b -var -lock=1 -parallelism 3 -refresh-only -var-file=f -target"),
 		Apply:     strings.Fields("-parallelism 3 -lock-timeout 5s -lock=false -compact-warnings"),
 		Variables: strings.Fields("-var=a=1 -var -lock=1 -var-file=f"),
+		Forced:    []string{"--replace=c.d"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

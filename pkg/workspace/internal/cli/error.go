@@ -34,6 +34,7 @@ var (
 
 	asksForInit = regexp.MustCompile(`(terraform|tofu)\s+init\b|Required plugins are not installed`)
 	leftUndone  = regexp.MustCompile(`(?i)error releasing the state lock|failed to (save|persist) state|plugin did not respond|!!! (terraform|opentofu) crash`)
+	outdated    = regexp.MustCompile(`cannot (import state with|overwrite existing state)`)
 	lockInfo    = regexp.MustCompile(`(?s)Lock Info:\s+ID:\s+(\S+).*?Who:\s+.*?@(\S+)\s+Version:.*?Created:\s+(\S+ \S+ \S+ \w+)`)
 )
 
@@ -44,6 +45,9 @@ func withoutSnippets(text string) string {
 
 // NeedsInit reports whether the CLI found its folder not initialized.
 func NeedsInit(err error) bool { return err != nil && asksForInit.MatchString(err.Error()) }
+
+// Outdated reports whether a push failed because the backend's state has moved on.
+func Outdated(err error) bool { return err != nil && outdated.MatchString(err.Error()) }
 
 // CutShort reports whether a command may have left its lock, or lost a resource.
 func CutShort(err error) bool {

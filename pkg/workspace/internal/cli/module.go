@@ -14,15 +14,17 @@ import (
 type Declarations struct {
 	// Backend is set by a backend, cloud or state_store block.
 	Backend bool `json:"backend,omitempty"`
-	// Ephemeral is set by a variable that is not kept in the plan.
-	Ephemeral bool `json:"ephemeral,omitempty"`
+	// ApplyNeedsVariables is set by one that is not kept in the plan, and by encryption of the plan.
+	ApplyNeedsVariables bool `json:"applyNeedsVariables,omitempty"`
+	// Constants is set by a variable that Terraform evaluates before it plans.
+	Constants bool `json:"constants,omitempty"`
 }
 
 var (
 	fileSchema      = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "terraform"}, {Type: "variable", LabelNames: []string{"name"}}}}
-	variableSchema  = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "ephemeral"}}}
+	variableSchema  = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "ephemeral"}, {Name: "const"}}}
 	terraformSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{
-		{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}, {Type: "state_store", LabelNames: []string{"type"}},
+		{Type: "backend", LabelNames: []string{"type"}}, {Type: "cloud"}, {Type: "state_store", LabelNames: []string{"type"}}, {Type: "encryption"},
 	}}
 	moduleFile = regexp.MustCompile(`^([^.].*)\.(tf|tofu)(\.json)?$`)
 )
@@ -80,7 +82,10 @@ func (d *Declarations) add(body hcl.Body) hcl.Diagnostics {
 		}
 		inner, _, more := block.Body.PartialContent(schema)
 		problems = append(problems, more...)
-		d.Backend, d.Ephemeral = d.Backend || len(inner.Blocks) > 0, d.Ephemeral || len(inner.Attributes) > 0
+		encryption := len(inner.Blocks.OfType("encryption"))
+		d.Backend = d.Backend || len(inner.Blocks) > encryption
+		d.ApplyNeedsVariables = d.ApplyNeedsVariables || encryption > 0 || inner.Attributes["ephemeral"] != nil
+		d.Constants = d.Constants || inner.Attributes["const"] != nil
 	}
 	return problems
 }

@@ -52,7 +52,7 @@ func (s Session) Plan(ctx context.Context, file string, args []string) (*Plan, e
 	if failure, failed := errors.AsType[*Error](err); !failed || failure.status.ExitCode() != changesPending {
 		return plan, err
 	}
-	text, err := s.output(ctx, "show", "-no-color", "-json", file)
+	text, err := s.withVariables("show").output(ctx, "show", "-no-color", "-json", file)
 	if err != nil {
 		return nil, err
 	}

@@ -2,21 +2,15 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 )
-
-// erroredState is where the CLI leaves a state that its backend would not take.
-const erroredState = "errored.tfstate"
 
 // State is what a backend holds.
 type State struct {
@@ -68,7 +62,7 @@ type instance struct {
 
 // State reads the workspace's state.
 func (s Session) State(ctx context.Context) (State, error) {
-	text, err := s.output(ctx, "state", "pull", "-no-color")
+	text, err := s.withVariables("state_pull").output(ctx, "state", "pull", "-no-color")
 	if err != nil || len(bytes.TrimSpace(text)) == 0 {
 		return State{}, err
 	}
@@ -150,39 +144,4 @@ func appendTexts(texts []string, value any) []string {
 		}
 	}
 	return texts
-}
-
-// Unsaved returns the file of a state that the backend would not take, if there is one.
-func Unsaved(dir string) (file string, exists bool) {
-	file = filepath.Join(dir, erroredState)
-	_, err := os.Stat(file)
-	return file, err == nil
-}
-
-// PushUnsaved stores that state. The CLI refuses it if the backend has a newer one.
-func (s Session) PushUnsaved(ctx context.Context) error {
-	file, _ := Unsaved(s.Dir)
-	if err := s.run(ctx, nil, "state", "push", "-no-color", file); err != nil {
-		return fmt.Errorf("storing %s, which an apply could not: %w", file, err)
-	}
-	return os.Remove(file)
-}
-
-// LocalState lists the files and folders in which an initialized folder may hold state, relative to it.
-func LocalState(dir string) []string {
-	var saved struct {
-		Backend struct {
-			Type   string
-			Config struct {
-				Path       string
-				Workspaces string `json:"workspace_dir"`
-			}
-		}
-	}
-	text, _ := os.ReadFile(filepath.Join(dir, ".terraform", "terraform.tfstate")) // Before init there is none.
-	if _ = json.Unmarshal(text, &saved); saved.Backend.Type != "local" {
-		return []string{erroredState}
-	}
-	config := saved.Backend.Config
-	return []string{erroredState, cmp.Or(config.Path, "terraform.tfstate"), cmp.Or(config.Workspaces, "terraform.tfstate.d")}
 }

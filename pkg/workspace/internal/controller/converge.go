@@ -36,8 +36,7 @@ func (p *pass) converge(ctx context.Context, current cli.State) error {
 	} else if last != nil {
 		return last.err
 	}
-	args := cli.Sort(slices.Concat(p.inputs.variables, p.inputs.PlanArgs), p.inputs.ApplyArgs)
-	plan, err := p.plan(ctx, args)
+	plan, err := p.plan(ctx)
 	if err != nil {
 		return err
 	}
@@ -62,17 +61,22 @@ func (p *pass) converge(ctx context.Context, current cli.State) error {
 		p.showPlan(plan, reconciler.ReplacementRefused)
 		return p.needsPerson("the plan replaces a resource, which the annotation %s forbids. See the condition %s", reconciler.AllowReplaceAnnotation, reconciler.PendingChange)
 	default:
-		return p.start(ctx, verb, plan, args)
+		return p.start(ctx, verb, plan)
 	}
 	return nil
 }
 
-func (p *pass) plan(ctx context.Context, args cli.Arguments) (*cli.Plan, error) {
+func (p *pass) plan(ctx context.Context) (*cli.Plan, error) {
 	if p.inputs.EnableTerraformCLILogging || p.inputs.EnableTofuCLILogging {
 		log, secrets := p.Options.Logger.WithValues("workspace", p.key.String()), slices.Clone(p.secrets)
 		p.session.Log = func(line string) { log.Info(secrets.Text(line)) }
 	}
-	return p.session.Plan(ctx, p.dir.InRun("plan"), args.Plan)
+	args := p.inputs.arguments
+	plan, err := p.session.Plan(ctx, p.dir.InRun("plan"), args.Plan)
+	if err != nil || !plan.Pending || len(args.Forced) == 0 {
+		return plan, err
+	}
+	return p.session.Plan(ctx, p.dir.InRun("plan"), slices.Concat(args.Plan, args.Forced))
 }
 
 // destroy works toward an empty state, and then removes the workspace.
@@ -87,8 +91,7 @@ func (p *pass) destroy(ctx context.Context, current cli.State) error {
 	if last := p.resting(); last != nil {
 		return cmp.Or(last.err, fmt.Errorf("the destroy left %d resources in the state: check destroyArgs", len(current.IDs)))
 	}
-	args := cli.Sort(append(slices.Clone(p.inputs.variables), "-destroy"), p.inputs.DestroyArgs)
-	plan, err := p.plan(ctx, args)
+	plan, err := p.plan(ctx)
 	if err != nil {
 		return err
 	}
@@ -97,7 +100,7 @@ func (p *pass) destroy(ctx context.Context, current cli.State) error {
 		return p.needsPerson("nothing is destroyed while the annotation %s is set", reconciler.PlanOnlyAnnotation)
 	}
 	// Even an empty plan is applied, which drops from the state what has vanished.
-	return p.start(ctx, reconciler.Delete, plan, args)
+	return p.start(ctx, reconciler.Delete, plan)
 }
 
 func (p *pass) removeWorkspace(ctx context.Context) error {
@@ -106,7 +109,8 @@ func (p *pass) removeWorkspace(ctx context.Context) error {
 	if err := p.Save(ctx, p.mg); err != nil {
 		return err
 	}
-	if p.tree.Workspace == p.session.Workspace {
+	// One that only plans has no claim, so the outputs in the state may be another's.
+	if planOnly, _ := p.planOnly(); !planOnly && p.tree.Workspace == p.session.Workspace {
 		p.tree.Workspace = ""
 		if err := p.tree.Save(); err != nil {
 			return err

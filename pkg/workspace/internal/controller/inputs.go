@@ -44,6 +44,9 @@ type inputs struct {
 	credentials []string
 	// variables are arguments of the plan. A later one wins.
 	variables []string
+	initArgs  []string
+	// arguments are those of the destroy if the Workspace is deleted.
+	arguments cli.Arguments
 }
 
 func (p *pass) readInputs(ctx context.Context) error {
@@ -164,13 +167,36 @@ func (p *pass) readCredential(ctx context.Context, own string, c shared.Credenti
 	return nil
 }
 
+func (p *pass) gitCredentials() []string {
+	if !slices.Contains(p.inputs.credentials, gitCredentials) {
+		return nil
+	}
+	return []string{p.dir.Credential(gitCredentials)}
+}
+
+// sortArguments also takes those in the environment, which come first, as they would for the CLI.
+func (p *pass) sortArguments() error {
+	in, all := &p.inputs, map[string][]string{}
+	for command, own := range map[string][]string{"init": in.InitArgs, "plan": in.PlanArgs, "apply": in.ApplyArgs, "destroy": in.DestroyArgs} {
+		first, err := p.session.Arguments(command)
+		if err != nil {
+			return err
+		}
+		all[command] = append(first, own...)
+	}
+	if in.initArgs = all["init"]; in.config.BackendFile != "" {
+		in.initArgs = slices.Insert(in.initArgs, 0, "-backend-config="+backendFile)
+	}
+	if in.arguments = cli.Sort(slices.Concat(in.variables, all["plan"]), all["apply"]); p.deleting() {
+		in.arguments = cli.Sort(append(slices.Clone(in.variables), "-destroy"), all["destroy"])
+	}
+	return nil
+}
+
 // environment is that of the CLI and of git.
 func (p *pass) environment() []string {
-	in, forGit := p.inputs, ""
-	if slices.Contains(in.credentials, gitCredentials) {
-		forGit = p.dir.Credential(gitCredentials)
-	}
-	env := slices.Concat(in.env, source.GitEnvironment(forGit))
+	in := p.inputs
+	env := slices.Concat(in.env, source.GitEnvironment(p.gitCredentials()))
 	for _, name := range []string{".terraformrc", ".tofurc"} {
 		if slices.Contains(in.credentials, name) && (name != ".tofurc" || p.Program.IsOpenTofu()) {
 			env = append(env, "TF_CLI_CONFIG_FILE="+p.dir.Credential(name))

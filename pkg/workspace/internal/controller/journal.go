@@ -18,7 +18,18 @@ import (
 
 const writeTimeout = 10 * time.Second
 
-var errTakenOver = errors.New("another process has taken the Workspace over")
+// A run that cannot show that it lives is stopped before another process may break its lock.
+const (
+	// silentBeats may fail before the CLI is interrupted, and graceBeats later it is killed.
+	silentBeats = 6
+	graceBeats  = 6
+	deadBeats   = silentBeats + graceBeats + 1
+)
+
+var (
+	errTakenOver = errors.New("another process has taken the Workspace over")
+	errSilent    = errors.New("its heartbeat could not be stored, so another process may take over")
+)
 
 // journal is a Workspace's record. It announces each command that may take the
 // state's lock, so that the next process can tell a dead run's lock from anybody else's.
@@ -68,6 +79,8 @@ func (j *journal) attend(ctx context.Context, command func(context.Context) erro
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	ended, started := make(chan error, 1), j.Run.Started
+	fence := time.AfterFunc(time.Until(started.Add(silentBeats*j.interval)), func() { stop(errSilent) })
+	defer fence.Stop()
 	go func() { ended <- command(ctx) }()
 	for ticks := time.Tick(j.interval); ; {
 		select {
@@ -79,7 +92,10 @@ func (j *journal) attend(ctx context.Context, command func(context.Context) erro
 		case <-ticks:
 		case <-j.news:
 		}
-		if err := j.beat(started); errors.Is(err, errTakenOver) {
+		deadline := time.Now().Add(silentBeats * j.interval)
+		if err := j.beat(started); err == nil {
+			fence.Reset(time.Until(deadline))
+		} else if errors.Is(err, errTakenOver) {
 			stop(err)
 		}
 	}

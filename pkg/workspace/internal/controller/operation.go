@@ -28,20 +28,21 @@ type operation struct {
 }
 
 // start hands the folder and the record to an apply, if there is room for one.
-func (p *pass) start(ctx context.Context, verb reconciler.Verb, plan *cli.Plan, args cli.Arguments) error {
+func (p *pass) start(ctx context.Context, verb reconciler.Verb, plan *cli.Plan) error {
 	p.showPlan(plan, reconciler.Applying)
 	release := p.Reserve(p.mg)
 	if release == nil {
 		return nil
 	}
 	j := p.journal
-	j.Used, j.Creating = true, verb == reconciler.Create
+	j.Used, j.Creating, j.Unread = true, verb == reconciler.Create, p.statePlace()
 	if err := j.announce(ctx, createsOf(plan)); err != nil {
 		release()
 		return err
 	}
-	if p.tree.Ephemeral {
-		args.Apply = append(args.Variables, args.Apply...)
+	args := p.inputs.arguments.Apply
+	if p.tree.ApplyNeedsVariables {
+		args = slices.Concat(p.inputs.arguments.Variables, args)
 	}
 	op := &operation{inputs: p.fingerprint()}
 	p.memory.operation, p.started = op, true
@@ -51,7 +52,7 @@ func (p *pass) start(ctx context.Context, verb reconciler.Verb, plan *cli.Plan, 
 	p.applying.Store(p.mg.GetUID(), true)
 	go func() {
 		defer release()
-		op.err, op.ended = own.apply(verb, plan, args.Apply), time.Now()
+		op.err, op.ended = own.apply(verb, plan, args), time.Now()
 		own.applying.Delete(own.mg.GetUID())
 		op.finished.Store(true)
 		own.Wake(own.key)
@@ -77,6 +78,8 @@ func (p *pass) apply(verb reconciler.Verb, plan *cli.Plan, args []string) error 
 	err := j.attend(ctx, func(ctx context.Context) error { return p.session.Apply(ctx, plan, args, j.progress) })
 	if err != nil {
 		// The error may quote a secret that this very apply made.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+		defer cancel()
 		after, _ := p.session.State(ctx) // Without it we mask what we knew before.
 		p.secrets = append(p.secrets, after.Secrets...)
 		err = p.explain(err)
@@ -91,7 +94,7 @@ func (p *pass) apply(verb reconciler.Verb, plan *cli.Plan, args []string) error 
 
 // awaitOperation is all that a pass does while an operation runs. A retry is no success yet.
 func (p *pass) awaitOperation() {
-	if p.wakeAfter = p.Poll; p.memory.last != nil {
+	if p.wakeAfter = p.pollInterval(); p.memory.last != nil {
 		p.problem = p.memory.last.err
 	}
 }
@@ -116,7 +119,7 @@ func (p *pass) resting() *operation {
 	if m.last == nil || m.last.inputs != p.fingerprint() {
 		return nil
 	}
-	rest := p.Poll
+	rest := p.pollInterval()
 	if m.last.err != nil {
 		rest = reconciler.Backoff(m.failures, rest)
 	}

@@ -43,7 +43,8 @@ type pass struct {
 	problem   error
 	wakeAfter time.Duration
 	// gone is set when nothing is left to destroy.
-	gone bool
+	gone                            bool
+	stateIsAnothers, leaksConfirmed bool
 
 	observed, started, reported bool
 }
@@ -72,6 +73,13 @@ func (p *pass) begin(mg shared.Workspace) *pass {
 }
 
 func (p *pass) deleting() bool { return meta.WasDeleted(p.mg) }
+
+func (p *pass) pollInterval() time.Duration {
+	if own, isSet := meta.GetPollInterval(p.mg); isSet {
+		return max(own, time.Second)
+	}
+	return p.Poll
+}
 
 // Observe does all the work of a pass. An apply that it has started shows as a difference.
 func (p *pass) Observe(ctx context.Context, _ resource.Managed) (managed.ExternalObservation, error) {
@@ -144,34 +152,8 @@ func (p *pass) hold(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *pass) neverUsed() bool {
-	return p.journal != nil && !p.journal.Used && p.journal.Run == nil && p.witnessedLineage() == ""
-}
-
-// letGo removes all that we keep of a Workspace that was destroyed or orphaned. An orphan keeps its state.
-func (p *pass) letGo(ctx context.Context) error {
-	if p.memory.busy() {
-		return errors.New("waiting for the running apply to end")
-	}
-	j, err := p.openJournal(ctx)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(p.cluster.removeEmpty(ctx, p.stateSuffix()), j.slot.Release(ctx, j.record.Claim), p.dir.Remove()); err != nil {
-		return err
-	}
-	if len(j.Lost) > 0 {
-		p.warn(reasonPossibleLeak, describeLost(j.Lost))
-	}
-	if err := j.slot.Delete(ctx); err != nil {
-		return err
-	}
-	meta.RemoveFinalizer(p.mg, managed.FinalizerName)
-	return client.IgnoreNotFound(p.Client.Update(ctx, p.mg))
-}
-
 // needsPerson returns a problem that no retry solves, so there is no hurry to look again.
 func (p *pass) needsPerson(format string, args ...any) error {
-	p.wakeAfter = p.Poll
+	p.wakeAfter = p.pollInterval()
 	return fmt.Errorf(format, args...)
 }

@@ -29,7 +29,10 @@ func (p *pass) prepare(ctx context.Context) error {
 	if err := p.dir.BeginRun(p.inputs.files); err != nil {
 		return fmt.Errorf("writing the run's files: %w", err)
 	}
-	p.session = cli.Session{Program: p.Program, Env: p.environment(), Workspace: meta.GetExternalName(p.mg)}
+	p.session = cli.Session{Program: p.Program, Env: p.environment(), Workspace: meta.GetExternalName(p.mg), Grace: graceBeats * p.Heartbeat()}
+	if err := p.sortArguments(); err != nil {
+		return err
+	}
 	origin, subdir, err := p.fetch(ctx)
 	if err != nil {
 		return fmt.Errorf("spec.forProvider.module: %w", err)
@@ -42,6 +45,9 @@ func (p *pass) prepare(ctx context.Context) error {
 		return err
 	}
 	p.session.Dir = p.tree.Path()
+	if p.Program.IsOpenTofu() || p.tree.Constants {
+		p.session.Variables = slices.Concat(cli.Sort(p.inputs.initArgs, nil).Variables, p.inputs.arguments.Variables)
+	}
 	p.showSource(origin)
 	if !p.tree.Backend {
 		if err := p.checkClusterBackend(); err != nil {
@@ -76,7 +82,7 @@ func (p *pass) fetch(ctx context.Context) (_ workdir.Origin, subdir string, _ er
 	if err != nil || (present && (in.RemotePullPolicy == shared.IfNotPresent || p.deleting())) {
 		return origin, address.Subdir, err
 	}
-	fetcher := source.Fetcher{Session: p.session, Scratch: p.dir.InRun()}
+	fetcher := source.Fetcher{Session: p.session, GitCredentials: p.gitCredentials(), Scratch: p.dir.InRun()}
 	if present {
 		if current, err := fetcher.StillAt(ctx, address, origin.Commit); current || err != nil {
 			return origin, address.Subdir, err
@@ -107,16 +113,9 @@ func (p *pass) layout(origin workdir.Origin, backend string) workdir.Layout {
 	return l
 }
 
-func (p *pass) initArgs() []string {
-	if p.inputs.config.BackendFile == "" {
-		return p.inputs.InitArgs
-	}
-	return append([]string{"-backend-config=" + backendFile}, p.inputs.InitArgs...)
-}
-
-// allInitArgs adds those that come from the environment.
+// allInitArgs adds those that every command takes from the environment.
 func (p *pass) allInitArgs() []string {
-	return append(slices.Clone(p.initArgs()), p.session.Variable("TF_CLI_ARGS"), p.session.Variable("TF_CLI_ARGS_init"))
+	return append(slices.Clone(p.inputs.initArgs), p.session.Variable("TF_CLI_ARGS"))
 }
 
 func (p *pass) sharesPlugins() bool { return ptr.Deref(p.inputs.config.PluginCache, true) }
@@ -130,11 +129,12 @@ func (p *pass) initialize(ctx context.Context) error {
 	}
 	init := func(env ...string) error {
 		// A backend takes a lock to make its first workspace.
-		return p.locking(ctx, p.session.In(cli.DefaultWorkspace), func(ctx context.Context) error { return p.session.With(env...).Init(ctx, p.initArgs()) })
+		return p.locking(ctx, p.session.In(cli.DefaultWorkspace), func(ctx context.Context) error { return p.session.With(env...).Init(ctx, p.inputs.initArgs) })
 	}
 	var err error
 	if p.sharesPlugins() {
-		err = p.tree.WithSharedPlugins(init)
+		configuration, _ := os.ReadFile(p.session.Variable("TF_CLI_CONFIG_FILE")) // Most runs have none.
+		err = p.tree.WithSharedPlugins(configuration, init)
 	} else {
 		err = init()
 	}

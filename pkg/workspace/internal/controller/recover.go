@@ -2,7 +2,9 @@ package controller
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -10,9 +12,6 @@ import (
 	"github.com/planewright/planewright/pkg/internal/state"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 )
-
-// missedBeats is how many a run must miss to count as dead.
-const missedBeats = 3
 
 // awaitOtherProcess reports whether the record has a run that may still be alive. The
 // silence is timed by our own clock, which may differ from that of the run's host.
@@ -24,7 +23,7 @@ func (p *pass) awaitOtherProcess() bool {
 	if !m.beat.Equal(j.Run.Beat) {
 		m.beat, m.beatSeen = j.Run.Beat, time.Now()
 	}
-	if p.wakeAfter = max(0, missedBeats*j.Run.Interval-time.Since(m.beatSeen)); p.wakeAfter > 0 {
+	if p.wakeAfter = max(0, deadBeats*j.Run.Interval-time.Since(m.beatSeen)); p.wakeAfter > 0 {
 		return true
 	}
 	j.Dead, j.Run = append(j.Dead, *j.Run), nil
@@ -70,6 +69,39 @@ func (p *pass) releaseDeadLock(ctx context.Context) error {
 		return nil
 	}
 	return err
+}
+
+// pushUnsaved stores a state that the backend would not take from an apply.
+func (p *pass) pushUnsaved(ctx context.Context, file string) error {
+	err := p.locking(ctx, p.session, func(ctx context.Context) error { return p.session.Push(ctx, file) })
+	switch {
+	case cli.Outdated(err):
+		return p.setUnsavedAside(ctx)
+	case err != nil:
+		return err
+	}
+	return os.Remove(file)
+}
+
+// setUnsavedAside keeps such a state, if there is one, where a person can find it.
+func (p *pass) setUnsavedAside(ctx context.Context) error {
+	file, exists := p.dir.Unsaved()
+	if !exists {
+		return nil
+	}
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	// Half a file is of no use.
+	if json.Valid(text) {
+		name, err := p.journal.slot.SaveAside(ctx, &state.Record{UID: p.mg.GetUID(), Workspace: &state.Workspace{Unsaved: text}})
+		if err != nil {
+			return err
+		}
+		p.warn("StateSetAside", fmt.Sprintf("The state of an apply cannot be stored in the backend. It is in the Secret %s/%s.", p.RecordNamespace, name))
+	}
+	return os.Remove(file)
 }
 
 // accountForDead notes the creates of dead runs that the state lacks. The CLI stores

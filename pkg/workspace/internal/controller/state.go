@@ -19,7 +19,13 @@ import (
 // lineageAnnotation identifies the state while it holds anything. It is on the object, so that a backup has it.
 const lineageAnnotation = "planewright.io/state-lineage"
 
+// hadAState begins the question about a state that is missing.
+const hadAState = "this Workspace had a state"
+
 func (p *pass) witnessedLineage() string { return p.mg.GetAnnotations()[lineageAnnotation] }
+
+// createdByAnother is true for an object from provider-terraform, until its state has been found.
+func (p *pass) createdByAnother() bool { return !meta.GetExternalCreateSucceeded(p.mg).IsZero() }
 
 func (p *pass) planOnly() (bool, error) {
 	on, err := reconciler.Switch(p.mg, reconciler.PlanOnlyAnnotation, false)
@@ -35,46 +41,80 @@ func (p *pass) readState(ctx context.Context) (current cli.State, _ error) {
 	if err != nil {
 		return current, err
 	}
-	exists, err := p.openWorkspace(ctx, !p.deleting() && p.policy.ShouldCreate())
-	if exists {
-		current, err = p.pullState(ctx)
-	}
+	confirmed := p.takeConfirmation()
+	current, misplaced, err := p.recoverState(ctx, confirmed)
 	if err != nil {
 		return current, err
-	}
-	p.secrets = append(p.secrets, current.Secrets...)
-	p.accountForDead(current)
-	confirmed := reconciler.Says(p.mg, reconciler.ConfirmAbsentAnnotation)
-	if confirmed {
-		meta.RemoveAnnotations(p.mg, reconciler.ConfirmAbsentAnnotation)
-		// The answer is about what the person was shown.
-		if p.mg.GetCondition(reconciler.PossibleLeaks).Status == corev1.ConditionTrue {
-			p.journal.Lost = nil
-		}
 	}
 	if !planOnly && (p.policy.ShouldCreate() || p.policy.ShouldUpdate() || p.deleting()) {
 		if err := p.claim(ctx, current); err != nil {
 			return current, err
 		}
 	}
-	missing := p.checkLineage(current, confirmed)
-	if err := errors.Join(p.Save(ctx, p.mg), p.journal.save(ctx)); err != nil {
+	missing := p.checkLineage(current, misplaced, confirmed)
+	if err := p.Save(ctx, p.mg); err != nil {
 		return current, err
 	}
-	p.showLost(confirmed)
+	if err := p.journal.save(ctx); err != nil {
+		return current, err
+	}
+	p.showLost()
 	return current, missing
 }
 
-func (p *pass) pullState(ctx context.Context) (cli.State, error) {
-	if err := p.releaseDeadLock(ctx); err != nil {
-		return cli.State{}, err
+// takeConfirmation applies a person's answer to the question that was shown, and reports whether that was the missing state.
+func (p *pass) takeConfirmation() bool {
+	if !reconciler.Says(p.mg, reconciler.ConfirmAbsentAnnotation) {
+		return false
 	}
-	if _, exists := cli.Unsaved(p.session.Dir); exists {
-		if err := p.locking(ctx, p.session, p.session.PushUnsaved); err != nil {
-			return cli.State{}, err
+	meta.RemoveAnnotations(p.mg, reconciler.ConfirmAbsentAnnotation)
+	if strings.HasPrefix(p.mg.GetCondition(xpv2.TypeSynced).Message, hadAState) {
+		return true
+	}
+	if p.mg.GetCondition(reconciler.PossibleLeaks).Status == corev1.ConditionTrue {
+		p.journal.Lost, p.leaksConfirmed = nil, true
+	}
+	return false
+}
+
+// statePlace identifies where the state is. Our own backend's settings change with the pod, and its place does not.
+func (p *pass) statePlace() string {
+	var backend cli.Backend
+	if p.tree.Backend {
+		backend = cli.BackendOf(p.session.Dir)
+	}
+	return workdir.Digest(backend.Type, string(backend.Config), p.session.Workspace)
+}
+
+// recoverState reads the state, and puts right what the last run left. If that
+// ran elsewhere and nothing is here, the state is misplaced, and all stays as it is.
+func (p *pass) recoverState(ctx context.Context, confirmed bool) (current cli.State, misplaced bool, _ error) {
+	j := p.journal
+	exists, err := p.openWorkspace(ctx, !p.deleting() && p.policy.ShouldCreate())
+	if exists && err == nil {
+		current, err = p.session.State(ctx)
+	}
+	moved := j.Unread != "" && j.Unread != p.statePlace() && current.Empty()
+	switch file, unsaved := p.dir.Unsaved(); {
+	case err != nil || (moved && !confirmed):
+		return current, moved, err
+	case moved || !exists:
+		err = p.setUnsavedAside(ctx)
+	case unsaved:
+		if err = p.pushUnsaved(ctx, file); err == nil {
+			current, err = p.session.State(ctx)
 		}
+	default:
+		err = p.releaseDeadLock(ctx)
 	}
-	return p.session.State(ctx)
+	if err != nil {
+		return current, false, err
+	}
+	p.secrets = append(p.secrets, current.Secrets...)
+	p.accountForDead(current)
+	// The object's annotation, which takes over from here, is saved before the record.
+	j.Unread = ""
+	return current, false, nil
 }
 
 // claim keeps two Workspaces, such as namesakes in two namespaces, from undoing each other's work in one state.
@@ -83,7 +123,9 @@ func (p *pass) claim(ctx context.Context, current cli.State) error {
 	if current.Lineage != "" && j.record.Claim != key {
 		if err := j.slot.Claim(ctx, key, p.SettlingPeriod); errors.Is(err, state.ErrClaimed) {
 			holder := strings.TrimPrefix(err.Error(), state.ErrClaimed.Error()+": ")
-			return fmt.Errorf("the state of the workspace %q belongs to %s: give this one another %s, or orphan the other", p.session.Workspace, holder, meta.AnnotationKeyExternalName)
+			p.stateIsAnothers = true
+			return fmt.Errorf("the state of the workspace %q belongs to %s: give this one another %s, or orphan the other. If that is gone, delete the Lease %s/%s",
+				p.session.Workspace, holder, meta.AnnotationKeyExternalName, p.RecordNamespace, state.ClaimName(key))
 		} else if err != nil {
 			return err
 		}
@@ -97,7 +139,7 @@ func (p *pass) claim(ctx context.Context, current cli.State) error {
 }
 
 // checkLineage refuses an empty state in the place of one that held something: to go on would create everything twice.
-func (p *pass) checkLineage(current cli.State, confirmed bool) error {
+func (p *pass) checkLineage(current cli.State, misplaced, confirmed bool) error {
 	witnessed := p.witnessedLineage()
 	if !current.Empty() {
 		if witnessed != "" && witnessed != current.Lineage {
@@ -107,12 +149,11 @@ func (p *pass) checkLineage(current cli.State, confirmed bool) error {
 		meta.RemoveAnnotations(p.mg, meta.AnnotationKeyExternalCreatePending, meta.AnnotationKeyExternalCreateSucceeded)
 		return nil
 	}
-	createdByAnother := !meta.GetExternalCreateSucceeded(p.mg).IsZero()
-	if confirmed || (!createdByAnother && (witnessed == "" || witnessed == current.Lineage)) {
+	if confirmed || (!misplaced && !p.createdByAnother() && (witnessed == "" || witnessed == current.Lineage)) {
 		meta.RemoveAnnotations(p.mg, lineageAnnotation, meta.AnnotationKeyExternalCreatePending, meta.AnnotationKeyExternalCreateSucceeded)
 		return nil
 	}
 	p.setReady(xpv2.Unavailable())
-	return p.needsPerson("this Workspace had a state, and finds an empty one in the workspace %q. Put the backend and the external name back, or copy the state there. "+
+	return p.needsPerson(hadAState+", and finds an empty one in the workspace %q. Put the backend and the external name back, or copy the state there. "+
 		"If its resources are really gone, set the annotation %s", p.session.Workspace, reconciler.ConfirmAbsentAnnotation)
 }

@@ -56,7 +56,7 @@ func (p *pass) note(err error) {
 	}
 	p.problem = p.explain(err)
 	if m.problems++; p.wakeAfter == 0 {
-		p.wakeAfter = reconciler.Backoff(m.problems, min(maxBackoff, p.Poll))
+		p.wakeAfter = reconciler.Backoff(m.problems, min(maxBackoff, p.pollInterval()))
 	}
 	// An operation has had its event.
 	if (m.last == nil || !errors.Is(err, m.last.err)) && p.problem.Error() != p.mg.GetCondition(xpv2.TypeSynced).Message {
@@ -161,11 +161,11 @@ func (p *pass) showUpToDate(ctx context.Context) error {
 }
 
 // showLost never takes the condition back by itself, because it outlives a lost record.
-func (p *pass) showLost(confirmed bool) {
+func (p *pass) showLost() {
 	if lost := p.journal.Lost; len(lost) > 0 {
 		message := reconciler.Shorten(p.secrets.Text(describeLost(lost)), maxLost)
 		p.condition(reconciler.Condition(reconciler.PossibleLeaks, corev1.ConditionTrue, "ApplyCutShort", message+" Look for them, then set the annotation "+reconciler.ConfirmAbsentAnnotation+"."))
-	} else if confirmed && p.mg.GetCondition(reconciler.PossibleLeaks).Status == corev1.ConditionTrue {
+	} else if p.leaksConfirmed {
 		p.condition(reconciler.Condition(reconciler.PossibleLeaks, corev1.ConditionFalse, "ConfirmedAbsent", ""))
 	}
 }

@@ -24,6 +24,8 @@ const (
 type Fetcher struct {
 	// Session has the run's environment.
 	Session cli.Session
+	// GitCredentials are the files in that environment.
+	GitCredentials []string
 	// Scratch is a private folder, which the caller empties.
 	Scratch string
 }

@@ -26,22 +26,28 @@ var (
 )
 
 // GitEnvironment has git ask nobody, read no local repository, and take its credentials
-// from a file, if one is given. The CLI needs it too, for the modules that a module calls.
-func GitEnvironment(credentials string) []string {
+// from the first of the files that has them. The CLI needs it too, for the modules that a module calls.
+func GitEnvironment(credentials []string) []string {
 	env := []string{"GIT_TERMINAL_PROMPT=0", "GIT_ALLOW_PROTOCOL=" + strings.Join(protocols, ":")}
-	if credentials == "" {
+	if len(credentials) == 0 {
 		return env
 	}
 	// The empty helper drops the pod's own, which would be told these credentials to keep.
-	return append(env, "GIT_CONFIG_PARAMETERS="+gitQuote("credential.helper=")+" "+gitQuote("credential.helper=store --file="+cli.Quote(credentials)))
+	settings := gitQuote("credential.helper=")
+	for _, file := range credentials {
+		settings += " " + gitQuote("credential.helper=store --file="+cli.Quote(file))
+	}
+	return append(env, "GIT_CONFIG_PARAMETERS="+settings)
 }
 
 func gitQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
-// repository is a git URL, with go-getter's parameters taken out.
+// repository is a git URL, with go-getter's parameters and the login taken out, since it goes on command lines.
 type repository struct {
 	url, ref string
 	sshKey   []byte
+	// login is a line for git's store of credentials.
+	login string
 }
 
 func parseRepository(address string) (r repository, _ error) {
@@ -62,6 +68,11 @@ func parseRepository(address string) (r repository, _ error) {
 	}
 	for _, name := range []string{"ref", "depth", "sshkey"} {
 		query.Del(name)
+	}
+	// A name by itself may be a token, or may go with a password in the run's credentials.
+	if password, has := u.User.Password(); strings.HasPrefix(u.Scheme, "http") && (has || len(u.User.Username()) >= shortestToken) {
+		r.login = (&url.URL{Scheme: u.Scheme, Host: u.Host, User: url.UserPassword(u.User.Username(), password)}).String() + "\n"
+		u.User = nil
 	}
 	u.RawQuery = query.Encode()
 	r.url = u.String()
@@ -109,7 +120,11 @@ func (g *git) Get(ctx context.Context, request *getter.Request) error {
 		return err
 	}
 	wanted := "FETCH_HEAD"
-	if run("fetch", "--quiet", "--depth=1", "origin", r.ref); err != nil && commitID.MatchString(r.ref) {
+	if run("fetch", "--quiet", "--depth=1", "origin", r.ref); err != nil && strings.Contains(err.Error(), "does not support shallow") {
+		err = nil
+		run("fetch", "--quiet", "origin", r.ref)
+	}
+	if err != nil && commitID.MatchString(r.ref) {
 		// A server knows no abbreviations, and may not hand out a commit by its ID.
 		wanted, err = r.ref, nil
 		run("fetch", "--quiet", "--tags", "origin")
@@ -145,16 +160,19 @@ func (g *git) stillAt(ctx context.Context, r repository, commit string) (bool, e
 }
 
 func (g *git) run(ctx context.Context, r repository, dir string, args ...string) (string, error) {
+	session, key, login := g.Session, filepath.Join(g.Scratch, "ssh-key"), filepath.Join(g.Scratch, "git-login")
+	if err := cmp.Or(os.WriteFile(key, r.sshKey, 0o600), os.WriteFile(login, []byte(r.login), 0o600)); err != nil {
+		return "", err
+	}
+	if len(r.sshKey) > 0 {
+		session = session.With("GIT_SSH_COMMAND=" + cmp.Or(session.Variable("GIT_SSH_COMMAND"), "ssh") + " -i " + cli.Quote(key))
+	}
+	if r.login != "" {
+		session = session.With(GitEnvironment(append([]string{login}, g.GitCredentials...))...)
+	}
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, g.Session.Env, &stdout, &stderr
-	if len(r.sshKey) > 0 {
-		key := filepath.Join(g.Scratch, "ssh-key")
-		if err := os.WriteFile(key, r.sshKey, 0o600); err != nil {
-			return "", err
-		}
-		cmd.Env = g.Session.With("GIT_SSH_COMMAND=" + cmp.Or(g.Session.Variable("GIT_SSH_COMMAND"), "ssh") + " -i " + cli.Quote(key)).Env
-	}
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, session.Env, &stdout, &stderr
 	if err := tether.Run(cmd, 0); err != nil {
 		return "", fmt.Errorf("git %s: %s", args[0], cmp.Or(strings.TrimSpace(stderr.String()), cmp.Or(context.Cause(ctx), err).Error()))
 	}

@@ -31,11 +31,14 @@ func (r *Root) shared(elem ...string) string {
 // The CLI writes into its cache in place, also over a plugin that is running. So each
 // tree has a cache of its own, which links to those shared plugins that the CLI will
 // accept as they are. What it downloads is moved to the shared folder in one step.
-func (t *Tree) WithSharedPlugins(init func(env ...string) error) error {
+//
+// A CLI configuration can name a mirror with other builds, so only inits with the same one share.
+func (t *Tree) WithSharedPlugins(configuration []byte, init func(env ...string) error) error {
 	root, own := t.dir.root, t.dir.at("tree", "plugins")
+	shared := root.shared(Digest(string(configuration))[:16])
 	root.plugins.RLock()
 	defer root.plugins.RUnlock()
-	if err := cmp.Or(os.RemoveAll(own), os.RemoveAll(t.installed("")), os.Mkdir(own, 0o700), t.offer(own)); err != nil {
+	if err := cmp.Or(os.RemoveAll(own), os.RemoveAll(t.installed("")), os.Mkdir(own, 0o700), t.offer(shared, own)); err != nil {
 		return fmt.Errorf("preparing the plugin cache: %w", err)
 	}
 	// Without the second, the CLI ignores its cache for a module that has no lock file.
@@ -43,7 +46,7 @@ func (t *Tree) WithSharedPlugins(init func(env ...string) error) error {
 		return err
 	}
 	for _, plugin := range glob(own, pluginGlob) {
-		if err := t.share(own, plugin); err != nil {
+		if err := t.share(shared, own, plugin); err != nil {
 			return fmt.Errorf("sharing the plugin %s: %w", plugin, err)
 		}
 	}
@@ -54,16 +57,15 @@ func (t *Tree) installed(plugin string) string {
 	return filepath.Join(t.Path(), ".terraform", "providers", plugin)
 }
 
-func (t *Tree) offer(own string) error {
+func (t *Tree) offer(shared, own string) error {
 	lock, _ := os.ReadFile(filepath.Join(t.Path(), ".terraform.lock.hcl")) // Most modules have none.
-	root := t.dir.root
-	for _, stored := range glob(root.shared(), pluginGlob+"/*") {
+	for _, stored := range glob(shared, pluginGlob+"/*") {
 		plugin, hash := path.Dir(stored), "h1:"+strings.ReplaceAll(path.Base(stored), "_", "/")
 		if provider := path.Dir(path.Dir(plugin)); bytes.Contains(lock, []byte(`"`+provider+`"`)) && !bytes.Contains(lock, []byte(hash)) {
 			continue
 		}
 		link := filepath.Join(own, plugin)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(link), 0o700), os.Symlink(root.shared(stored), link)); err != nil && !errors.Is(err, fs.ErrExist) {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(link), 0o700), os.Symlink(filepath.Join(shared, stored), link)); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
@@ -71,7 +73,7 @@ func (t *Tree) offer(own string) error {
 }
 
 // share leaves a link for a plugin that is in use, and nothing for any other.
-func (t *Tree) share(own, plugin string) error {
+func (t *Tree) share(shared, own, plugin string) error {
 	folder := filepath.Join(own, plugin)
 	if _, err := os.Lstat(t.installed(plugin)); err != nil {
 		return os.RemoveAll(folder)
@@ -83,7 +85,7 @@ func (t *Tree) share(own, plugin string) error {
 	if err != nil {
 		return err
 	}
-	stored := t.dir.root.shared(plugin, strings.ReplaceAll(strings.TrimPrefix(hash, "h1:"), "/", "_"))
+	stored := filepath.Join(shared, plugin, strings.ReplaceAll(strings.TrimPrefix(hash, "h1:"), "/", "_"))
 	// If it is there, another init was quicker.
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(stored), 0o700), os.Rename(folder, stored)); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
@@ -102,7 +104,7 @@ func (r *Root) prunePlugins() (err error) {
 		target, _ := os.Readlink(filepath.Join(r.path, link)) // What is no link uses nothing.
 		used[target] = true
 	}
-	for _, stored := range glob(r.shared(), pluginGlob+"/*") {
+	for _, stored := range glob(r.shared(), "*/"+pluginGlob+"/*") {
 		// Moved first, so that half of one is never offered.
 		if trash := filepath.Join(r.path, "plugins.old"); !used[r.shared(stored)] {
 			err = errors.Join(err, cmp.Or(os.RemoveAll(trash), os.Rename(r.shared(stored), trash), os.RemoveAll(trash)))

@@ -14,13 +14,24 @@ import (
 // parked is where a new tree has its local state until init has run, which would ask whether to migrate it.
 const parked = "parked"
 
+func (t *Tree) stateFolder() string {
+	if t.Initialized {
+		return t.Path()
+	}
+	return t.dir.at("tree", parked, t.Folder)
+}
+
+// Unsaved returns the file of a state that the backend would not take, if there is one.
+func (d Dir) Unsaved() (file string, exists bool) {
+	file = filepath.Join(d.lastTree().stateFolder(), cli.UnsavedState)
+	_, err := os.Stat(file)
+	return file, err == nil
+}
+
 // parkState copies the tree's state to the same places relative to a new folder.
 func (t *Tree) parkState(to string, next *Stamp) error {
-	from := t.Path()
-	if !t.Initialized {
-		from = t.dir.at("tree", parked, t.Folder)
-	}
-	next.Carried = slices.Compact(slices.Sorted(slices.Values(append(cli.LocalState(t.Path()), t.Carried...))))
+	from := t.stateFolder()
+	next.Carried = slices.Compact(slices.Sorted(slices.Values(append(cli.BackendOf(t.Path()).LocalState(), t.Carried...))))
 	for _, place := range next.Carried {
 		if filepath.IsAbs(place) || !filepath.IsLocal(filepath.Join(t.Folder, place)) {
 			continue

@@ -74,7 +74,7 @@ func (d Dir) Tree(l Layout) (*Tree, error) {
 	if err := d.finishSwap(); err != nil {
 		return nil, err
 	}
-	t := &Tree{dir: d, Stamp: readNote[Stamp](d.at("tree", "stamp.json"))}
+	t := d.lastTree()
 	if fingerprint := d.fingerprint(l); t.Fingerprint != fingerprint {
 		if err := t.rebuild(l, fingerprint); err != nil {
 			return nil, err
@@ -83,13 +83,17 @@ func (d Dir) Tree(l Layout) (*Tree, error) {
 	return t, t.link(l.Credentials)
 }
 
+func (d Dir) lastTree() *Tree {
+	return &Tree{dir: d, Stamp: readNote[Stamp](d.at("tree", "stamp.json"))}
+}
+
 func (t *Tree) rebuild(l Layout, fingerprint string) (err error) {
 	d, staged := t.dir, t.dir.InRun("tree")
 	folder := filepath.Join(staged, "module", l.Folder)
 	if err := os.CopyFS(filepath.Join(staged, "module"), os.DirFS(d.at("source", "files"))); err != nil {
 		return fmt.Errorf("copying the module: %w", err)
 	}
-	for _, name := range append([]string{".terraform", "errored.tfstate"}, l.Credentials...) {
+	for _, name := range append([]string{".terraform", cli.UnsavedState}, l.Credentials...) {
 		err = cmp.Or(err, os.RemoveAll(filepath.Join(folder, name)))
 	}
 	for name, text := range l.Files {
