@@ -26,7 +26,7 @@ type withShortcut struct {
 func (c *client) unchanged(ctx context.Context, t Type, memo *Memo) (bool, error) {
 	reader, ok := c.server.(shortcut.Reader)
 	if !ok || memo.noShortcut || ctx.Err() != nil {
-		return false, nil
+		return false, nil //nolint:nilerr // The protocol's call reports a context that has ended.
 	}
 	// A call that is abandoned goes on, and must not share the memo.
 	prepared, request, same := memo.prepared, memo.request, false

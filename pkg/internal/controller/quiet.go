@@ -83,7 +83,8 @@ func (p *pass) pollQuietly(ctx context.Context) time.Duration {
 		return 0
 	}
 	defer lease.Release()
-	r, unchanged := &reading{record: m.record, settings: settings.Key}, false
+	var unchanged bool
+	r := &reading{record: m.record, settings: settings.Key}
 	target := p.resourceOf(lease, func(d plugin.Diagnostic) { r.warnings = append(r.warnings, d) })
 	if r.state, unchanged, r.err = target.Poll(ctx, m.state, &m.memo); !unchanged {
 		p.reading = r

@@ -46,7 +46,7 @@ func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey)
 			err = k.startWorkers(name, around, changed)
 		}
 		if ctx.Err() != nil {
-			return nil
+			return nil //nolint:nilerr // A shutdown is no failure.
 		}
 		return err
 	}))

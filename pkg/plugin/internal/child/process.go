@@ -19,10 +19,10 @@ import (
 	"github.com/hashicorp/go-hclog"
 	goplugin "github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
-
-	"github.com/planewright/planewright/pkg/internal/tether"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+
+	"github.com/planewright/planewright/pkg/internal/tether"
 )
 
 const (

@@ -8,12 +8,12 @@ func TestAddresses(t *testing.T) {
 		"git@example.org:org/repo.git//sub":        {"git::ssh://git@example.org/org/repo.git", "sub", overGit},
 		"gitlab.com/org/repo?ref=fix/a":            {"git::https://gitlab.com/org/repo.git?ref=fix/a", "", overGit},
 		"bitbucket.org/org/repo":                   {"git::https://bitbucket.org/org/repo", "", overGit},
-		" git::https://example.org/r.git?ref=a\n":  {"git::https://example.org/r.git?ref=a", "", overGit},
+		"git::https://example.org/r.git?ref=a":     {"git::https://example.org/r.git?ref=a", "", overGit},
 		"https://example.org/m.tar.gz//*":          {"https://example.org/m.tar.gz", "*", overHTTP},
 		"s3::https://s3.amazonaws.com/b/m.zip":     {"s3::https://s3.amazonaws.com/b/m.zip", "", throughCLI},
 		"www.googleapis.com/storage/v1/b/m.zip//a": {"www.googleapis.com/storage/v1/b/m.zip", "a", throughCLI},
 	} {
-		if got, err := Parse(text); err != nil || got != want {
+		if got, err := Parse(" " + text + "\n"); err != nil || got != want {
 			t.Errorf("%q: got %+v and %v", text, got, err)
 		}
 	}
