@@ -119,6 +119,11 @@ func TestErrorsAreReadableAndHideSecrets(t *testing.T) {
 		b.inline("input", "", "env: [{name: A, secretKeyRef: {name: none, key: k}}]").WaitCondition("Synced", "False", "spec.forProvider.env[0]", "none does not exist")
 		b.inline("backend", oneResource, "initArgs: [-backend-config=bucket=b]").WaitCondition("Synced", "False", "has a backend block")
 
+		b.PutSecret("rc", map[string]string{"file": "provider_installation {\n  nonsense {}\n}\n"})
+		b.configure("credentials: [{filename: .terraformrc, source: Secret, secretRef: {name: rc, key: file}}]")
+		b.inline("rc", `resource "nosuch_thing" "a" {}`).WaitCondition("Synced", "False", "Unknown provider installation method")
+		b.configure("credentials: []")
+
 		seen := filepath.Join(b.T.TempDir(), "seen")
 		b.PutSecret("s", map[string]string{"vars": "# a comment\ntoken = \"from-a-var-file\"\n", "key": "from-the-environment"})
 		w := b.inline("w", failing, "varFiles: [{source: SecretKey, secretKeyRef: {name: s, key: vars}}]",

@@ -152,7 +152,8 @@ func (s Session) run(ctx context.Context, stdout io.Writer, args ...string) erro
 	case cmd.ProcessState == nil:
 		return fmt.Errorf("starting %s: %w", args[0], err)
 	}
-	failure := &Error{command: args[0], status: cmd.ProcessState, stopped: context.Cause(ctx)}
+	words := args[:max(1, slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }))]
+	failure := &Error{command: strings.Join(words, " "), status: cmd.ProcessState, stopped: context.Cause(ctx)}
 	if text := withoutSnippets(stderr.String()); text != "" {
 		failure.messages = []string{text}
 	}

@@ -29,7 +29,9 @@ func (e *Error) Error() string {
 
 var (
 	// snippet matches the CLI's quotations of source code and values, in which secrets may be cut up.
-	snippet   = regexp.MustCompile(`(?m)^ *(\d+:|[├│]).*$`)
+	snippet = regexp.MustCompile(`(?m)^ *(\d+:|[├│]).*$`)
+	// frame matches the bar beside errors in the CLI's own configuration, which -no-color does not remove.
+	frame     = regexp.MustCompile(`(?m)^[╷│╵] ?`)
 	lineBreak = regexp.MustCompile(` *\n\s*`)
 
 	asksForInit = regexp.MustCompile(`(terraform|tofu)\s+init\b|Required plugins are not installed`)
@@ -40,7 +42,7 @@ var (
 
 // withoutSnippets also undoes the CLI's line wrapping.
 func withoutSnippets(text string) string {
-	return strings.TrimSpace(lineBreak.ReplaceAllString(snippet.ReplaceAllString(text, ""), " "))
+	return strings.TrimSpace(lineBreak.ReplaceAllString(snippet.ReplaceAllString(frame.ReplaceAllString(text, ""), ""), " "))
 }
 
 // NeedsInit reports whether the CLI found its folder not initialized.
