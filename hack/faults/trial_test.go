@@ -1,6 +1,7 @@
 package faults
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
@@ -77,8 +78,9 @@ func (tr *trial) apply(s *subject, name string) *harness.Object {
 	if !s.kind.stateOnly {
 		arguments += fmt.Sprintf(", %s: %s", s.field.manifest, s.value)
 	}
-	if s.kind.name == "Bucket" && tr.scenario.timeouts != "" {
-		arguments += ", timeouts: " + tr.scenario.timeouts
+	if s.kind.name == "Bucket" {
+		// On a busy machine a call is held for longer than the bucket's own minute, which would be a second fault.
+		arguments += ", timeouts: " + cmp.Or(tr.scenario.timeouts, "{create: 1h, update: 1h, delete: 1h}")
 	}
 	if s.kind.holds {
 		annotations = "planewright.io/on-create-error: hold"

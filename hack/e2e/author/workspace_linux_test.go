@@ -26,6 +26,11 @@ func TestTheWorkspacePackageRunsAsAPod(t *testing.T) {
 	term := newTerminal(t)
 	term.fail(build+pushBase(t, files, host+"/bare:v1"), "must have git, and tofu or terraform")
 	files["/usr/local/bin/tofu"] = testbed.Tool(t, "tofu")
+	// It needs the loader, though no library.
+	loaders, _ := filepath.Glob("/lib*/ld-linux-*")
+	for _, loader := range loaders {
+		files[loader] = loader
+	}
 	term.run(build+pushBase(t, files, host+"/tofu:v1"), "Wrote")
 
 	image, err := tarball.ImageFromPath(filepath.Join(term.dir, "provider-workspace-"+runtime.GOARCH+".xpkg"), nil)
