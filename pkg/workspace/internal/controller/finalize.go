@@ -11,6 +11,8 @@ import (
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 )
 
+var errApplying = errors.New("waiting for the running apply to end")
+
 func (p *pass) neverUsed() bool {
 	j := p.journal
 	return j != nil && !j.Used && j.Run == nil && (p.stateIsAnothers || (p.witnessedLineage() == "" && !p.createdByAnother()))
@@ -18,14 +20,14 @@ func (p *pass) neverUsed() bool {
 
 // letGo removes all that we keep of a Workspace that was destroyed or orphaned. An orphan keeps its state.
 func (p *pass) letGo(ctx context.Context) (err error) {
-	if !p.memory.busy() {
-		p.journal, err = p.openJournal(ctx)
+	if p.memory.busy() {
+		return errApplying
 	}
-	if err != nil {
+	if p.journal, err = p.openJournal(ctx); err != nil {
 		return err
 	}
-	if p.journal == nil || p.awaitOtherProcess() {
-		return errors.New("waiting for the running apply to end")
+	if p.awaitOtherProcess() {
+		return errApplying
 	}
 	j := p.journal
 	if _, unsaved := p.dir.Unsaved(); !p.observed && (unsaved || len(j.Dead) > 0) {

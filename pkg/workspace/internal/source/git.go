@@ -160,14 +160,19 @@ func (g *git) stillAt(ctx context.Context, r repository, commit string) (bool, e
 }
 
 func (g *git) run(ctx context.Context, r repository, dir string, args ...string) (string, error) {
-	session, key, login := g.Session, filepath.Join(g.Scratch, "ssh-key"), filepath.Join(g.Scratch, "git-login")
-	if err := cmp.Or(os.WriteFile(key, r.sshKey, 0o600), os.WriteFile(login, []byte(r.login), 0o600)); err != nil {
-		return "", err
-	}
+	session := g.Session
 	if len(r.sshKey) > 0 {
+		key := filepath.Join(g.Scratch, "ssh-key")
+		if err := os.WriteFile(key, r.sshKey, 0o600); err != nil {
+			return "", err
+		}
 		session = session.With("GIT_SSH_COMMAND=" + cmp.Or(session.Variable("GIT_SSH_COMMAND"), "ssh") + " -i " + cli.Quote(key))
 	}
 	if r.login != "" {
+		login := filepath.Join(g.Scratch, "git-login")
+		if err := os.WriteFile(login, []byte(r.login), 0o600); err != nil {
+			return "", err
+		}
 		session = session.With(GitEnvironment(append([]string{login}, g.GitCredentials...))...)
 	}
 	var stdout, stderr strings.Builder

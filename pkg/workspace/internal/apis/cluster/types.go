@@ -16,7 +16,7 @@ import (
 )
 
 // GroupVersion is that of these kinds.
-var GroupVersion = schema.GroupVersion{Group: "tf.planewright.io", Version: "v1beta1"}
+var GroupVersion = schema.GroupVersion{Group: shared.RootGroup, Version: "v1beta1"}
 
 // AddToScheme registers these kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
