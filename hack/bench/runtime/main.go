@@ -76,8 +76,12 @@ func (b *bench) run() error {
 	return nil
 }
 
-// pollsPerSecond is the same at every size.
-const pollsPerSecond = 100
+const (
+	// pollsPerSecond is the same at every size.
+	pollsPerSecond = 100
+	// pollsEach is one whole cycle: we plan in one poll of six.
+	pollsEach = 6
+)
 
 func pollEvery(resources int) string {
 	return fmt.Sprint("--poll=", time.Duration(resources)*time.Second/pollsPerSecond)
@@ -103,7 +107,7 @@ func (b *bench) measure(r *run) error {
 	if b.Profiles != "" && r.isOurs() {
 		defer r.profile(b.Profiles)()
 	}
-	r.awaitPolls(max(r.size, 6000))
+	r.awaitPolls(pollsEach * r.size)
 	idle, each := r.sample(), float64(r.size)
 	polls := float64(idle.reads - settled.reads)
 	// Those of the polls since all were Ready are no part of a create.

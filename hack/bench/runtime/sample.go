@@ -93,7 +93,9 @@ func (r *run) profile(dir string) (wait func()) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for name, path := range map[string]string{"cpu": "profile?seconds=25", "heap": "heap?gc=1"} {
+		// It ends just before the polls that are counted do.
+		cpu := fmt.Sprint("profile?seconds=", pollsEach*r.size/pollsPerSecond*9/10)
+		for name, path := range map[string]string{"cpu": cpu, "heap": "heap"} {
 			data, err := get(r.profilesAt + "/debug/pprof/" + path)
 			if err == nil {
 				err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.pprof", r.name, r.size, name)), data, 0o600)
