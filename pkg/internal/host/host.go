@@ -6,19 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"os"
 	"time"
 
 	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
 	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
-	"github.com/go-logr/logr"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -135,24 +131,4 @@ func (h *Host) Run(ctx context.Context, controllers []Controller) error {
 		err = errors.Join(err, fmt.Errorf("%d operations did not end in time; the next process will recover them", abandoned))
 	}
 	return err
-}
-
-func newLogger(debug bool) logging.Logger {
-	from := func(level slog.Level) logr.Logger {
-		if debug {
-			level = slog.LevelInfo - 1
-		}
-		return logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level, ReplaceAttr: nameDebugLevel}))
-	}
-	// controller-runtime announces each of what may be thousands of controllers.
-	ctrl.SetLogger(from(slog.LevelError))
-	return logging.NewLogrLogger(from(slog.LevelInfo))
-}
-
-// nameDebugLevel gives logr's first verbose level a name, which slog would spell DEBUG+3.
-func nameDebugLevel(_ []string, a slog.Attr) slog.Attr {
-	if level, ok := a.Value.Any().(slog.Level); ok && level < slog.LevelInfo {
-		return slog.Any(a.Key, slog.LevelDebug)
-	}
-	return a
 }
