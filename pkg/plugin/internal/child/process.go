@@ -30,6 +30,8 @@ const (
 	shutdownTimeout = 2 * time.Second
 	// lastWordsTimeout is how long a failed call waits to learn how the child ended.
 	lastWordsTimeout = time.Second
+	// window is as large as gRPC lets one grow. Fixing it spares the ping with which each call would measure the socket.
+	window = 16 << 20
 )
 
 // Process is a running provider binary.
@@ -124,6 +126,7 @@ func newProcess(path string) (*Process, error) {
 		Cmd:              cmd,
 		SkipHostEnv:      true,
 		AutoMTLS:         true,
+		GRPCDialOptions:  []grpc.DialOption{grpc.WithStaticStreamWindowSize(window), grpc.WithStaticConnWindowSize(window)},
 		Stderr:           p.stderr,
 		Logger:           hclog.New(&hclog.LoggerOptions{Level: hclog.Off}),
 	})
