@@ -75,6 +75,9 @@ func (p *pass) begin(mg resource.Managed) *pass {
 	return p
 }
 
+// mustWait reports whether the ledger is an operation's, or still that of a predecessor whose operation has just ended.
+func (p *pass) mustWait() bool { return p.memory.busy() || p.memory.uid != p.mg.GetUID() }
+
 func (p *pass) deleting() bool { return meta.WasDeleted(p.mg) }
 
 // Observe makes all the decisions of a pass.
@@ -106,7 +109,7 @@ func (p *pass) observe(ctx context.Context) error {
 	if p.def.DataSource {
 		return p.readDataSource(ctx)
 	}
-	if p.memory.busy() {
+	if p.mustWait() {
 		return p.awaitOperation()
 	}
 	p.collectOperation()

@@ -131,7 +131,7 @@ func (p *pass) addFinalizer(context.Context) error {
 // removeFinalizer lets go of an object that was deleted or orphaned, and of its record.
 func (p *pass) removeFinalizer(ctx context.Context) error {
 	m := p.memory
-	if m.busy() {
+	if p.mustWait() {
 		return errors.New("waiting for the running operation to end")
 	}
 	if !p.def.DataSource {
