@@ -179,7 +179,7 @@ func (p *pass) Create(ctx context.Context, _ resource.Managed) (managed.External
 		p.note(err)
 		return managed.ExternalCreation{}, err
 	}
-	op := p.next
+	op := p.next.outcome
 	p.start()
 	p.noPendingChange()
 	select {

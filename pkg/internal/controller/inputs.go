@@ -13,6 +13,7 @@ import (
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
@@ -180,13 +181,18 @@ func (p *pass) desired(current lifecycle.State) (lifecycle.Desired, error) {
 
 // validate asks the provider only about a configuration that it has not yet accepted.
 func (p *pass) validate(ctx context.Context, config cty.Value) error {
-	if same(config, p.memory.validated) {
+	encoded, err := msgpack.Marshal(config, p.def.Schema.Body.Type())
+	if err != nil {
+		return fmt.Errorf("encoding the arguments: %w", err)
+	}
+	sum := sha256.Sum256(encoded)
+	if sum == p.memory.validated {
 		return nil
 	}
 	if err := p.resource.Validate(ctx, config); err != nil {
 		return fmt.Errorf("invalid arguments: %w", err)
 	}
-	p.memory.validated = config
+	p.memory.validated = sum
 	return nil
 }
 

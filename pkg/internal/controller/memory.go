@@ -20,12 +20,12 @@ import (
 type memory struct {
 	uid types.UID
 	// operation owns the ledger until it has finished.
-	operation *operation
+	operation *outcome
 	ledger
 
 	settings *providerconfig.Settings
 	// validated is the last configuration that the provider accepted.
-	validated cty.Value
+	validated digest
 	said      said
 
 	// calm is set while polls can be quiet, and stirred when the target of a reference has changed.

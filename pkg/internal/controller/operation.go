@@ -32,20 +32,27 @@ type operation struct {
 	key     client.ObjectKey
 	ledger  *ledger
 	voice   voice
-	inputs  digest
 	release func()
 	// before is the managed resource as it was at the start, and nameBefore the record's name for its object.
 	before     resource.Managed
 	nameBefore string
 
-	done chan struct{}
+	outcome *outcome
+}
+
+// outcome is all that a later pass needs of an operation. The operation itself holds on to
+// the whole pass that started it, and thousands may wait to be collected.
+type outcome struct {
+	verb   reconciler.Verb
+	inputs digest
+	done   chan struct{}
 	// err is fit to be shown. It may be read once done is closed.
 	err error
 }
 
-func (op *operation) finished() bool {
+func (o *outcome) finished() bool {
 	select {
-	case <-op.done:
+	case <-o.done:
 		return true
 	default:
 		return false
@@ -68,7 +75,7 @@ func (p *pass) schedule(op *operation) error {
 	if op.release = p.Reserve(p.mg); op.release == nil {
 		return p.wait(min(p.Options.PollInterval, maxBackoff))
 	}
-	op.inputs, p.next = p.fingerprint(op.verb.Name), op
+	op.outcome, p.next = &outcome{verb: op.verb, inputs: p.fingerprint(op.verb.Name), done: make(chan struct{})}, op
 	return nil
 }
 
@@ -82,8 +89,8 @@ func (p *pass) cancelNext() {
 // start hands the ledger and the provider to the next operation.
 func (p *pass) start() {
 	op, lease, target := p.next, p.lease, p.resource
-	p.next, p.lease, p.memory.operation, p.memory.announced = nil, nil, op, ""
-	op.controller, op.key, op.ledger, op.voice, op.done = p.controller, p.key, &p.memory.ledger, p.voice, make(chan struct{})
+	p.next, p.lease, p.memory.operation, p.memory.announced = nil, nil, op.outcome, ""
+	op.controller, op.key, op.ledger, op.voice = p.controller, p.key, &p.memory.ledger, p.voice
 	op.voice.secrets = append(op.voice.secrets[:0:0], op.voice.secrets...)
 	op.before, op.nameBefore, target.Warn = kube.Copy(p.mg), p.memory.record.ExternalName, op.voice.diagnostic
 	p.wakeAfter = p.Options.PollInterval
@@ -116,21 +123,22 @@ func (op *operation) run(target lifecycle.Resource) (result lifecycle.State, err
 
 func (op *operation) finish(err error) {
 	if err != nil {
-		op.err = op.voice.explain(fmt.Errorf("%s failed: %w", op.verb.Name, err))
+		err = op.voice.explain(fmt.Errorf("%s failed: %w", op.verb.Name, err))
 	}
 	name := op.ledger.record.ExternalName
 	if !op.ledger.gone {
 		op.save()
 	}
-	close(op.done)
+	op.outcome.err = err
+	close(op.outcome.done)
 	op.Wake(op.key)
-	if op.err == nil {
+	if err == nil {
 		op.voice.tell(op.verb.Done, fmt.Sprintf("%s the external resource %q.", op.verb.Past, name))
 	}
 	if name != "" {
 		meta.SetExternalName(op.before, name)
 	}
-	op.LogChange(op.before, op.verb, op.err)
+	op.LogChange(op.before, op.verb, err)
 }
 
 // awaitOperation is all that a pass does while an operation runs.
@@ -159,5 +167,5 @@ func (p *pass) collectOperation() {
 		count += m.failure.count
 	}
 	m.failure = &failure{err: op.err, count: count, retryAt: time.Now().Add(reconciler.Backoff(count, maxBackoff)), inputs: op.inputs}
-	op.voice.warn(op.verb.Failed, op.err.Error())
+	p.voice.warn(op.verb.Failed, op.err.Error())
 }
