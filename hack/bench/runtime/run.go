@@ -162,7 +162,7 @@ func (r *run) start(flags []string) {
 }
 
 func (r *run) await(what string, done func() bool) {
-	patience := 2*time.Minute + time.Duration(r.size)*time.Second/4
+	patience := 2*time.Minute + time.Duration(r.size)*time.Second/2
 	for deadline := time.After(patience); r.err == nil && !done(); {
 		select {
 		case <-r.provider.Done():
