@@ -95,10 +95,10 @@ func (r *run) profile(dir string) (wait func()) {
 		defer close(done)
 		// It ends just before the polls that are counted do.
 		cpu := fmt.Sprint("profile?seconds=", pollsEach*r.size/pollsPerSecond*9/10)
-		for name, path := range map[string]string{"cpu": cpu, "heap": "heap"} {
-			data, err := get(r.profilesAt + "/debug/pprof/" + path)
+		for _, profile := range []struct{ name, path string }{{"cpu", cpu}, {"heap", "heap"}} {
+			data, err := get(r.profilesAt + "/debug/pprof/" + profile.path)
 			if err == nil {
-				err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.pprof", r.name, r.size, name)), data, 0o600)
+				err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d-%s.pprof", r.name, r.size, profile.name)), data, 0o600)
 			}
 			if err != nil {
 				fmt.Fprintln(os.Stderr, "no profile:", err)

@@ -105,6 +105,11 @@ func TestDiagnosticsUseTheManifestsPaths(t *testing.T) {
 	bucket.Patch(`{spec: {forProvider: {retention: {keepDays: 1}}}}`)
 	bucket.WaitEvent("Warning ProviderWarning", "spec.forProvider.acl", "Use readers instead")
 	bucket.WaitEvent("Warning ProviderWarning", "the quota is nearly used up")
+
+	bucket.WaitReady()
+	bucket.Patch(`{spec: {forProvider: {retention: {keepDays: 0}}}}`)
+	bucket.WaitCondition("Synced", "False", "spec.forProvider.retention.keepDays", "at least (1)")
+	s.wantWrites(writes{Creates: 1})
 }
 
 func TestAFailedReadNeverMeansAbsent(t *testing.T) {

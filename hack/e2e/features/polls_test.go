@@ -23,7 +23,11 @@ func TestAnIdlePollReadsOnceAndWritesNothing(t *testing.T) {
 				return int(s.Provider.Pod().Metric(t, "planewright_terraform_calls_total", `operation="`+operation+`"`))
 			}
 			polls, plans, reads, written := calls("read"), calls("plan"), s.Cloud.Count(cloud.Read, ""), len(s.Provider.Writes())
+			validations := calls("validate")
 			bucket.WaitPolls(12)
+			if now := calls("validate"); validations == 0 || now != validations {
+				t.Errorf("%d validations before the polls, and %d after", validations, now)
+			}
 			polls, plans, reads = calls("read")-polls, calls("plan")-plans, s.Cloud.Count(cloud.Read, "")-reads
 			if polls < 11 || reads < 11 || reads > polls+2 || plans < 1 || plans > polls/6+1 {
 				t.Errorf("%d polls read the cloud %d times and planned %d times", polls, reads, plans)

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource/fake"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
@@ -29,5 +31,18 @@ func TestANamesakeLeavesTheLedgerOfAnOperationThatEndsDuringItsPass(t *testing.T
 	}
 	if err := p.removeFinalizer(t.Context()); err == nil {
 		t.Error("the pass let go of its predecessor's record")
+	}
+}
+
+func TestTheFailureBeforeARunningRetryIsNotANamesakes(t *testing.T) {
+	for uid, want := range map[types.UID]string{"predecessor": "refused", "namesake": ""} {
+		mg := &fake.LegacyManaged{}
+		mg.SetUID(uid)
+		p := &pass{observed: true, memory: &memory{uid: "predecessor", operation: &outcome{}, failure: &failure{err: errors.New("refused")}}}
+		p.visit.Stored = mg
+		p.setConditions(mg)
+		if got := mg.GetCondition(xpv2.TypeSynced).Message; got != want {
+			t.Errorf("the %s shows %q, want %q", uid, got, want)
+		}
 	}
 }

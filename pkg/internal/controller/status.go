@@ -42,7 +42,7 @@ func (p *pass) setConditions(mg resource.Managed) {
 	if p.problem != nil && stored.GetCondition(xpv2.TypeSynced).Message != p.problem.Error() && !p.isFailure(p.problem) {
 		p.voice.warn(p.reason, p.problem.Error())
 	}
-	if p.problem == nil && p.memory.operation != nil && p.memory.failure != nil {
+	if p.problem == nil && p.memory.operation != nil && p.memory.failure != nil && p.memory.uid == mg.GetUID() {
 		// A retry is no success yet.
 		p.problem = p.memory.failure.err
 	}
