@@ -43,9 +43,11 @@ linters:
             - {pkg: sigs.k8s.io/controller-tools, desc: a provider links nothing of the generator}
             - {pkg: github.com/crossplane/upjet, desc: a provider links nothing of upjet}
         product:
-          files: ["!${config-path}/hack/**", "!${config-path}/internal/schematest/**", "!${config-path}/generator/internal/modeltest/**", "!$test"]
+          files: ["!${config-path}/hack/**", "!${config-path}/internal/{sandbox,schematest,testbed}/**", "!${config-path}/generator/internal/modeltest/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/internal/schematest, desc: schematest is for tests only}
+            - {pkg: github.com/planewright/planewright/internal/sandbox, desc: the sandbox is for tests only}
+            - {pkg: github.com/planewright/planewright/internal/testbed, desc: the test bed is for tests only}
             - {pkg: github.com/planewright/planewright/hack, desc: hack is for tests only}
         config:
           files: ["${config-path}/config/*.go", "!$test"]
@@ -94,7 +96,7 @@ linters:
     presets: [std-error-handling]
     rules:
       - linters: [forbidigo]
-        path: (^cmd/|^hack/|^pkg/internal/host/flags\.go$|_test\.go$)
+        path: (^cmd/|^hack/|^internal/(sandbox|testbed)/|^pkg/internal/host/flags\.go$|_test\.go$)
       # These tests are about typing errors.
       - linters: [misspell]
         path: _test\.go$

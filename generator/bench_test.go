@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/planewright/planewright/generator"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 // BenchmarkGenerate is for profiles. The comparison with upjet is hack/bench/generate.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 // The fixture has a schema, pins that call its kind Account, and documentation.

@@ -13,9 +13,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/planewright/planewright/generator"
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/crdtest"
 	"github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/schema"
 )
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 const (
@@ -26,7 +26,7 @@ const (
 
 func TestOutputIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	c, err := config.Load(filepath.Join(testbed.Root(), "hack", "sandbox", "provider.yaml"))
+	c, err := config.Load(filepath.Join(testbed.Root(), "internal", "sandbox", "provider.yaml"))
 	testbed.Must(t, err)
 	var firstFiles map[string]string
 	var firstReport *generator.Report

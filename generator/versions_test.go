@@ -7,8 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/crdtest"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func TestEarlierVersionsAreFrozenOnce(t *testing.T) {

@@ -18,8 +18,8 @@ import (
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/config/upjet"
 	"github.com/planewright/planewright/hack/peer/sandboxconfig"
-	"github.com/planewright/planewright/hack/sandbox"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/sandbox"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/schema"
 )
 

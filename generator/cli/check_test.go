@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/planewright/planewright/hack/generated"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func put(t *testing.T, text string, elem ...string) {

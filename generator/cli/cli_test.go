@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func sample(name string) string {
@@ -156,7 +156,7 @@ func TestSummary(t *testing.T) {
 		"Clashes settled:\n  acme_box_registries: the plural is registriesresources",
 		"2 kinds in 1 group, in both scopes; 1 clash settled, 0 subtrees collapsed, 0 warnings.\n")
 	expect(t, generate(sample("too-deep")), succeeded, "Subtrees collapsed", "\n  acme_waf_rule: statement.", "which its reference page lists")
-	expect(t, generate(filepath.Join(testbed.Root(), "testdata", "sandbox.json"), "--config", filepath.Join(testbed.Root(), "hack", "sandbox", "provider.yaml")), succeeded,
+	expect(t, generate(filepath.Join(testbed.Root(), "testdata", "sandbox.json"), "--config", filepath.Join(testbed.Root(), "internal", "sandbox", "provider.yaml")), succeeded,
 		"rung 2, an interrupted create is looked for by the data source sandbox_networks (1):\n  sandbox_network\n",
 		"looked for by the provider's list call (1):\n  sandbox_volume\n",
 		"looked for by its external name (2):\n  sandbox_image, sandbox_queue\n",

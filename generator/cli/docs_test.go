@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/crdtest"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func documentedSchema(t *testing.T) string {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func TestATerminalShowsProgress(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func TestTheDemoShowsItsExampleReady(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // awsSet is a resource with a set that can have the members "a", "b" and "c".

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // A short settling period shortens the wait for signs of life from the killed process.

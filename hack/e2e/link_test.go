@@ -5,8 +5,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // The linter sees only direct imports, and no generated code. A binary has the

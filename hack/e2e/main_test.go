@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

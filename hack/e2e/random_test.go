@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 func TestRandomValuesSurviveAKill(t *testing.T) {

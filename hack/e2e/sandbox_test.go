@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // sandboxKind is a kind with the arguments that the shared suite sets.

@@ -19,7 +19,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func TestWithoutMicromambaTheAPIServerComesFromEnvtest(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 var seed = flag.Uint64("seed", 1, "picks the sample, the order, the scopes and the random moments")

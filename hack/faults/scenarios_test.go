@@ -7,9 +7,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // scenario is a fault. When run returns, a provider is running and nothing is in its way.

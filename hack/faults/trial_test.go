@@ -15,8 +15,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 const (

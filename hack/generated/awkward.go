@@ -12,8 +12,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/schema"
 )
 

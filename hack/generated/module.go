@@ -13,7 +13,7 @@ import (
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/hack/generated"
 	"github.com/planewright/planewright/hack/oracle"
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/crdtest"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func readCRDs(t *testing.T, dir string) map[string]*extv1.CustomResourceDefinition {

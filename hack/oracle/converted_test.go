@@ -16,7 +16,7 @@ import (
 	convert "github.com/planewright/planewright/config/upjet"
 	"github.com/planewright/planewright/hack/generated"
 	"github.com/planewright/planewright/hack/oracle"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 func TestAConvertedConfigurationGivesUpjetsCRDs(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/crossplane/upjet/v2/pkg/pipeline"
 
 	"github.com/planewright/planewright/hack/generated"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/kinds"
 
 	// What upjet generates imports these, so go.mod has to keep them.

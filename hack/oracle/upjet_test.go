@@ -15,7 +15,7 @@ import (
 	"github.com/planewright/planewright/generator"
 	"github.com/planewright/planewright/hack/generated"
 	"github.com/planewright/planewright/hack/oracle"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/planewright/planewright/hack/generated"
 	"github.com/planewright/planewright/hack/oracle"
 	"github.com/planewright/planewright/hack/peer/sandboxconfig"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed/harness"
 
 	// The upjet provider imports this, so go.mod has to keep what it needs.
 	_ "github.com/crossplane/upjet/v2/pkg/controller"

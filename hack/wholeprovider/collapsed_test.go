@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // webACL has a statement at a depth where the CRD is free-form. Its last field's name is left open.

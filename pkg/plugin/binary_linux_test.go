@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/sandbox/forms"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/sandbox/forms"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/plugin"
 )
 

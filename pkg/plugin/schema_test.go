@@ -4,9 +4,9 @@ import (
 	"os"
 	"testing"
 
-	"github.com/planewright/planewright/hack/sandbox/forms"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/sandbox/forms"
 	"github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/schema"
 )

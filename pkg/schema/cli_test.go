@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/schema"
 )
 

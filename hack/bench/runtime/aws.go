@@ -9,8 +9,8 @@ import (
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 var activeTypes = strings.Fields(`aws_vpc aws_subnet aws_security_group aws_instance aws_iam_role aws_iam_policy aws_s3_bucket aws_db_instance aws_eks_cluster aws_lambda_function`)

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
 )
 
 // sample is what a provider and its children have used so far.

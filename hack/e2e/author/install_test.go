@@ -16,7 +16,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 )
 
 const modulePath = "github.com/planewright/planewright"

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }

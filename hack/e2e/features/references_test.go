@@ -3,8 +3,8 @@ package features
 import (
 	"testing"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 func TestReferencesInEveryForm(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 func TestTwoShardsSplitTheResourcesAndHandOneOverInMidCreate(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // repository is a git repository behind git's own HTTP server, which wants a password.

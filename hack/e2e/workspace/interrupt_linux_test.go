@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 // slowModule makes a server, sleeps, and makes another. Nothing can look for a server, so each create shows in the cloud.

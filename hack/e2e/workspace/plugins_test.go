@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
-	"github.com/planewright/planewright/hack/testbed/harness"
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
 const twoProviders = `

@@ -9,7 +9,7 @@ import (
 
 	"github.com/crossplane/upjet/v2/pkg/config"
 
-	"github.com/planewright/planewright/hack/sandbox"
+	"github.com/planewright/planewright/internal/sandbox"
 )
 
 // RootGroup is that of the cluster scope.

@@ -10,7 +10,7 @@ import (
 
 // Runner bounds how many operations run at once, and drains them.
 type Runner struct {
-	places    *Places
+	limiter   *Limiter
 	timeout   time.Duration
 	interrupt func(context.Context)
 
@@ -27,12 +27,12 @@ type Runner struct {
 // most timeout. interrupt asks the operations that are still running to stop.
 func NewRunner(limit int, timeout time.Duration, interrupt func(context.Context)) *Runner {
 	// One lane gets four fifths of the places, and each further one leaves some too.
-	places := NewPlaces(limit, func(held, free int) bool { return held < 4*free })
-	return &Runner{places: places, timeout: timeout, interrupt: interrupt, idle: make(chan struct{})}
+	limiter := NewLimiter(limit, func(held, free int) bool { return held < 4*free })
+	return &Runner{limiter: limiter, timeout: timeout, interrupt: interrupt, idle: make(chan struct{})}
 }
 
 // Reserve takes the place of one operation, and returns the function that frees
-// it. It returns nil when the runner is draining, or as Places.Take does.
+// it. It returns nil when the runner is draining, or as Limiter.Take does.
 //
 // A caller reserves before it announces an operation anywhere, so that a drain
 // never falls between the announcement and the start.
@@ -42,7 +42,7 @@ func (r *Runner) Reserve(w Waiter, lane string) (release func()) {
 	if r.draining {
 		return nil
 	}
-	free := r.places.Take(w, lane)
+	free := r.limiter.Take(w, lane)
 	if free == nil {
 		return nil
 	}

@@ -14,9 +14,9 @@ import (
 
 	"github.com/planewright/planewright/generator"
 	"github.com/planewright/planewright/hack/generated"
-	"github.com/planewright/planewright/hack/testbed"
 	"github.com/planewright/planewright/internal/crdtest"
 	st "github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 

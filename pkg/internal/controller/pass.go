@@ -38,7 +38,7 @@ type pass struct {
 	voice  voice
 
 	// connect fills these.
-	lease    *pool.Lease
+	lease    *pool.Loan
 	resource lifecycle.Resource
 	finder   finder.Finder
 
@@ -173,7 +173,7 @@ func (p *pass) connect(ctx context.Context) error {
 	return nil
 }
 
-func (c *controller) resourceOf(lease *pool.Lease, warn func(plugin.Diagnostic)) lifecycle.Resource {
+func (c *controller) resourceOf(lease *pool.Loan, warn func(plugin.Diagnostic)) lifecycle.Resource {
 	return lifecycle.Resource{Provider: lease.Provider(), Type: c.def.TerraformType, Schema: c.def.Schema, Meta: c.Settings.Meta, Warn: warn}
 }
 

@@ -22,8 +22,8 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/planewright/planewright/hack/sandbox"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/sandbox"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/schema"
 )
 

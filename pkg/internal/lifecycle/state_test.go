@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 )
 

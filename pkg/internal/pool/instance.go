@@ -34,7 +34,7 @@ type instance struct {
 	warnings []plugin.Diagnostic
 	err      error
 
-	leases           int
+	loans            int
 	idleSince        time.Time
 	idleTimer        *time.Timer
 	retired, closing bool
@@ -48,8 +48,8 @@ type failure struct {
 }
 
 func (p *Pool) start(key string, config cty.Value) *instance {
-	// The login holds a lease, so that it ends and serves the next caller even if this one leaves.
-	in := &instance{key: key, leases: 1, ready: make(chan struct{}), closed: make(chan struct{})}
+	// The login holds a loan, so that it ends and serves the next caller even if this one leaves.
+	in := &instance{key: key, loans: 1, ready: make(chan struct{}), closed: make(chan struct{})}
 	if p.options.MaxConcurrentCalls > 0 {
 		in.places = make(chan struct{}, p.options.MaxConcurrentCalls)
 	}
@@ -116,7 +116,7 @@ func (p *Pool) backOff(key string, err error) {
 }
 
 func (p *Pool) release(in *instance) {
-	if in.leases--; in.leases > 0 || in.closing {
+	if in.loans--; in.loans > 0 || in.closing {
 		return
 	}
 	if in.retired || p.worn(in) || in.provider.Broken() {
@@ -135,7 +135,7 @@ func (p *Pool) release(in *instance) {
 func (p *Pool) closeIfIdle(in *instance) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if in.leases == 0 && time.Since(in.idleSince) >= p.options.IdleTimeout {
+	if in.loans == 0 && time.Since(in.idleSince) >= p.options.IdleTimeout {
 		p.close(in)
 	}
 }
@@ -145,7 +145,7 @@ func (p *Pool) retire(in *instance) {
 	if p.current[in.key] == in {
 		delete(p.current, in.key)
 	}
-	if in.leases == 0 {
+	if in.loans == 0 {
 		p.close(in)
 	}
 }

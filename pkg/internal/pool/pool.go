@@ -2,7 +2,7 @@
 // each configuration in use, and lends them out.
 //
 // An instance is never closed while it is lent. One that must be replaced is
-// retired: it gets no new leases, and closes when its last one ends.
+// retired: it gets no new loans, and closes when its last one ends.
 package pool
 
 import (
@@ -38,7 +38,7 @@ type Options struct {
 	MaxCalls int
 	// MaxConcurrentCalls caps the calls to one instance. Zero means no cap.
 	MaxConcurrentCalls int
-	// IdleTimeout is how long an instance is kept without a lease.
+	// IdleTimeout is how long an instance is kept without a loan.
 	IdleTimeout time.Duration
 	// OnCall is told of each call. The type is empty for a login. It may be nil.
 	OnCall func(operation, terraformType string, took time.Duration, failed bool)
@@ -77,7 +77,7 @@ func New(f plugin.Factory, o Options) *Pool {
 // Acquire lends the instance of a configuration, after logging in if there is
 // none. The key must differ whenever the configuration does. When every place is
 // lent it waits for one, as long as ctx allows.
-func (p *Pool) Acquire(ctx context.Context, key string, config cty.Value) (*Lease, error) {
+func (p *Pool) Acquire(ctx context.Context, key string, config cty.Value) (*Loan, error) {
 	for {
 		p.mu.Lock()
 		in, err := p.lend(key, config)
@@ -98,7 +98,7 @@ func (p *Pool) Acquire(ctx context.Context, key string, config cty.Value) (*Leas
 	}
 }
 
-// lend returns the key's instance with one more lease, or nil if there is no room yet.
+// lend returns the key's instance with one more loan, or nil if there is no room yet.
 func (p *Pool) lend(key string, config cty.Value) (*instance, error) {
 	if p.running.Err() != nil {
 		return nil, errStopped
@@ -118,7 +118,7 @@ func (p *Pool) lend(key string, config cty.Value) (*instance, error) {
 		}
 		in = p.start(key, config)
 	}
-	in.leases++
+	in.loans++
 	return in, nil
 }
 
@@ -131,7 +131,7 @@ func (p *Pool) evict() {
 		if in.closing {
 			return
 		}
-		if in.leases == 0 && (oldest == nil || in.idleSince.Before(oldest.idleSince)) {
+		if in.loans == 0 && (oldest == nil || in.idleSince.Before(oldest.idleSince)) {
 			oldest = in
 		}
 	}
@@ -140,17 +140,17 @@ func (p *Pool) evict() {
 	}
 }
 
-func (p *Pool) awaitLogin(ctx context.Context, in *instance) (*Lease, error) {
-	lease := &Lease{pool: p, instance: in}
+func (p *Pool) awaitLogin(ctx context.Context, in *instance) (*Loan, error) {
+	loan := &Loan{pool: p, instance: in}
 	select {
 	case <-in.ready:
 		if in.err == nil {
-			return lease, nil
+			return loan, nil
 		}
-		lease.Release()
+		loan.Release()
 		return nil, in.err
 	case <-ctx.Done():
-		lease.Release()
+		loan.Release()
 		return nil, fmt.Errorf("waiting for the provider to log in: %w", context.Cause(ctx))
 	}
 }
@@ -165,7 +165,7 @@ func (p *Pool) Retire(key string) {
 }
 
 // Stop asks every instance, retired ones too, to end its running calls. From
-// then on the pool and its leases start no call.
+// then on the pool and its loans start no call.
 func (p *Pool) Stop(ctx context.Context) {
 	var stopping sync.WaitGroup
 	p.mu.Lock()

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/planewright/planewright/hack/sandbox/cloud"
-	"github.com/planewright/planewright/hack/sandbox/forms"
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/sandbox/forms"
 	"github.com/planewright/planewright/internal/schematest"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/pool"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -71,38 +71,38 @@ func newRig(t *testing.T, form forms.Form, o pool.Options) *rig {
 	return r
 }
 
-func (r *rig) acquire(ctx context.Context, token string) (*pool.Lease, error) {
+func (r *rig) acquire(ctx context.Context, token string) (*pool.Loan, error) {
 	return r.Acquire(ctx, token, forms.Login(r.cloud, token))
 }
 
-func (r *rig) lease(token string) *pool.Lease {
+func (r *rig) loan(token string) *pool.Loan {
 	r.t.Helper()
-	lease, err := r.acquire(r.t.Context(), token)
+	loan, err := r.acquire(r.t.Context(), token)
 	testbed.Must(r.t, err)
-	return lease
+	return loan
 }
 
-func (r *rig) read(ctx context.Context, lease *pool.Lease) error {
+func (r *rig) read(ctx context.Context, loan *pool.Loan) error {
 	state := schematest.Value(r.t, r.bucket.Schema.Body, `{'id': 'a', 'name': 'a'}`)
-	_, err := lease.Provider().Read(ctx, r.bucket, plugin.Object{Value: state})
+	_, err := loan.Provider().Read(ctx, r.bucket, plugin.Object{Value: state})
 	return err
 }
 
-// use makes one call on a lease of its own.
+// use makes one call on a loan of its own.
 func (r *rig) use(token string) error {
-	lease, err := r.acquire(r.t.Context(), token)
+	loan, err := r.acquire(r.t.Context(), token)
 	if err != nil {
 		return err
 	}
-	defer lease.Release()
-	return r.read(r.t.Context(), lease)
+	defer loan.Release()
+	return r.read(r.t.Context(), loan)
 }
 
 // holdRead starts a call that the cloud keeps waiting.
-func (r *rig) holdRead(lease *pool.Lease, account string) (*cloud.Rule, <-chan error) {
+func (r *rig) holdRead(loan *pool.Loan, account string) (*cloud.Rule, <-chan error) {
 	hold := r.cloud.Account(account).Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Hold: true, Times: 1})
 	done := make(chan error, 1)
-	go func() { done <- r.read(r.t.Context(), lease) }()
+	go func() { done <- r.read(r.t.Context(), loan) }()
 	<-hold.Reached()
 	return hold, done
 }
@@ -169,7 +169,7 @@ func TestAFullPoolEvictsTheLongestIdleAndNeverALentInstance(t *testing.T) {
 	}
 	r.wantLogins("a", 1)
 
-	a, c := r.lease("a"), r.lease("c")
+	a, c := r.loan("a"), r.loan("c")
 	if _, err := r.acquire(briefly(t), "b"); err == nil || !strings.Contains(err.Error(), "--max-instances") {
 		t.Errorf("got %v, want the flag named", err)
 	}
@@ -182,7 +182,7 @@ func TestAFullPoolEvictsTheLongestIdleAndNeverALentInstance(t *testing.T) {
 
 func TestRotationLetsRunningCallsEnd(t *testing.T) {
 	r := newRig(t, binary, pool.Options{})
-	old := r.lease("a:old")
+	old := r.loan("a:old")
 	hold, done := r.holdRead(old, "a")
 	r.Retire("a:old")
 	testbed.Must(t, r.use("a:new"))
@@ -196,9 +196,9 @@ func TestRotationLetsRunningCallsEnd(t *testing.T) {
 	}
 }
 
-func TestRetiringALeaseSparesTheSuccessor(t *testing.T) {
+func TestRetiringALoanSparesTheSuccessor(t *testing.T) {
 	r := newRig(t, inProcess, pool.Options{})
-	first := r.lease("a")
+	first := r.loan("a")
 	first.Retire()
 	testbed.Must(t, r.use("a"))
 	first.Retire()
@@ -217,10 +217,10 @@ func TestAWornInstanceIsReplaced(t *testing.T) {
 func TestAnIdleInstanceIsClosed(t *testing.T) {
 	r := newRig(t, inProcess, pool.Options{IdleTimeout: 20 * time.Millisecond})
 	testbed.Must(t, r.use("a"))
-	lease := r.lease("a")
+	loan := r.loan("a")
 	time.Sleep(100 * time.Millisecond)
-	testbed.Must(t, r.read(t.Context(), lease))
-	lease.Release()
+	testbed.Must(t, r.read(t.Context(), loan))
+	loan.Release()
 	r.awaitLive(0)
 }
 
@@ -229,7 +229,7 @@ func TestACrashedInstanceIsReplacedWhileStillLent(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, form, pool.Options{})
 			r.cloud.Account("a").Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Panic: true, Times: 1})
-			if r.read(t.Context(), r.lease("a")) == nil {
+			if r.read(t.Context(), r.loan("a")) == nil {
 				t.Fatal("the panic was no error")
 			}
 			testbed.Must(t, r.use("a"))
@@ -268,8 +268,8 @@ func TestALoginOutlivesTheCallerThatBeganIt(t *testing.T) {
 
 func TestConcurrentCallsAreCapped(t *testing.T) {
 	r := newRig(t, inProcess, pool.Options{MaxConcurrentCalls: 1})
-	hold, done := r.holdRead(r.lease("a"), "a")
-	if err := r.read(briefly(t), r.lease("a")); !errors.Is(err, plugin.ErrNotSent) {
+	hold, done := r.holdRead(r.loan("a"), "a")
+	if err := r.read(briefly(t), r.loan("a")); !errors.Is(err, plugin.ErrNotSent) {
 		t.Errorf("the second call returned %v", err)
 	}
 	testbed.Must(t, r.use("b"))
@@ -279,14 +279,14 @@ func TestConcurrentCallsAreCapped(t *testing.T) {
 
 func TestStopEndsRunningCallsAndStartsNoMore(t *testing.T) {
 	r := newRig(t, binary, pool.Options{})
-	lease := r.lease("a")
-	_, done := r.holdRead(lease, "a")
-	lease.Retire()
+	loan := r.loan("a")
+	_, done := r.holdRead(loan, "a")
+	loan.Retire()
 	r.Stop(t.Context())
 	if err := <-done; !errors.As(err, new(plugin.Diagnostics)) {
 		t.Errorf("the running call returned %v, want the provider's answer", err)
 	}
-	for _, err := range []error{r.read(t.Context(), lease), r.use("b")} {
+	for _, err := range []error{r.read(t.Context(), loan), r.use("b")} {
 		if !errors.Is(err, plugin.ErrNotSent) {
 			t.Errorf("a later call returned %v", err)
 		}

@@ -48,9 +48,9 @@ func configLane(mg resource.Managed) string {
 // their kind. Those that find no room leave the queue until there is some.
 func (k *Kind) fairly(next reconcile.Reconciler) reconcile.Reconciler {
 	each, all := k.workers()
-	places := background.NewPlaces(all, func(held, free int) bool { return held < min(each, free) })
+	limiter := background.NewLimiter(all, func(held, free int) bool { return held < min(each, free) })
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-		release := places.Take(sleeper{k, request.NamespacedName}, configLane(k.Peek(ctx, request.NamespacedName)))
+		release := limiter.Take(sleeper{k, request.NamespacedName}, configLane(k.Peek(ctx, request.NamespacedName)))
 		if release == nil {
 			return reconcile.Result{}, nil
 		}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/planewright/planewright/hack/testbed"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/planewright/planewright/config"
-	"github.com/planewright/planewright/hack/sandbox/cloud"
+	"github.com/planewright/planewright/hack/linked/sandbox"
 )
 
 // Provider returns the hooks.
@@ -59,8 +59,8 @@ func Provider() (*config.Provider, error) {
 }
 
 func listVolumes(ctx context.Context, r config.Request) (ids []string, _ error) {
-	client := cloud.Client{Endpoint: r.Provider.String("endpoint"), Token: r.Provider.String("token")}
-	reply, err := client.Do(ctx, cloud.List, "sandbox_volume", "", nil)
+	client := sandbox.Client{Endpoint: r.Provider.String("endpoint"), Token: r.Provider.String("token")}
+	reply, err := client.Do(ctx, sandbox.List, "sandbox_volume", "", nil)
 	for _, object := range reply.Objects {
 		ids = append(ids, object.ID)
 	}

@@ -1,0 +1,21 @@
+// Package sandbox lets a generated repo link the sandbox provider in. Such a repo is
+// a module of its own, as an author's is, so it cannot import internal/sandbox.
+package sandbox
+
+import (
+	"github.com/planewright/planewright/internal/sandbox"
+	"github.com/planewright/planewright/internal/sandbox/cloud"
+)
+
+// The forms of the provider.
+var (
+	SDKv2     = sandbox.SDKv2
+	Framework = sandbox.Framework
+	Protocol6 = sandbox.Protocol6
+)
+
+// Client calls the sandbox's cloud.
+type Client = cloud.Client
+
+// List is the call that lists objects.
+const List = cloud.List

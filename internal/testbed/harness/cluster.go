@@ -1,0 +1,154 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/internal/testbed/apiserver"
+)
+
+// Cluster is an API server with an administrator's client.
+type Cluster struct {
+	*apiserver.Server
+	Client client.Client
+
+	id         string
+	dir        string
+	kubeconfig string
+}
+
+// SharedCluster returns the cluster that tests use by default.
+func SharedCluster(t testing.TB) *Cluster {
+	t.Helper()
+	return once(t, "cluster", func() (*Cluster, error) { return startCluster(atExit) })
+}
+
+// NewCluster starts a cluster for a test that must decide which CRDs there are.
+func NewCluster(t testing.TB) *Cluster {
+	t.Helper()
+	c, err := startCluster(untilEndOf(t))
+	testbed.Must(t, err)
+	return c
+}
+
+func untilEndOf(t testing.TB) func(stop func(failed bool)) {
+	return func(stop func(failed bool)) { t.Cleanup(func() { stop(t.Failed()) }) }
+}
+
+func startCluster(later func(stop func(failed bool))) (*Cluster, error) {
+	server, err := apiserver.Start()
+	if err != nil {
+		return nil, err
+	}
+	c := &Cluster{Server: server, id: uniqueName("cluster")}
+	later(func(bool) {
+		if err := server.Stop(); err != nil {
+			fmt.Fprintln(os.Stderr, "stop the API server:", err)
+		}
+		_ = os.RemoveAll(c.dir)
+	})
+	if c.dir, err = os.MkdirTemp("", "cluster"); err != nil {
+		return nil, err
+	}
+	c.kubeconfig = filepath.Join(c.dir, "kubeconfig")
+	if err := os.WriteFile(c.kubeconfig, server.Kubeconfig, 0o600); err != nil {
+		return nil, err
+	}
+	c.Client, err = client.New(server.Config, client.Options{})
+	return c, err
+}
+
+// Install creates CRDs and waits until they are served.
+func (c *Cluster) Install(crds ...*extv1.CustomResourceDefinition) error {
+	options := envtest.CRDInstallOptions{MaxTime: Patience, PollInterval: 3 * tick}
+	for _, crd := range crds {
+		options.CRDs = append(options.CRDs, crd.DeepCopy())
+	}
+	_, err := envtest.InstallCRDs(c.Config, options)
+	return err
+}
+
+// Kubectl runs the real kubectl as an administrator, and returns what it printed.
+func (c *Cluster) Kubectl(t testing.TB, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(testbed.Tool(t, "kubectl"), append([]string{"--kubeconfig", c.kubeconfig, "--cache-dir", t.TempDir()}, args...)...)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("kubectl %v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+// CollectGarbage runs Kubernetes' garbage collector until the test ends. Without
+// it, ProviderConfigUsages and connection Secrets outlive their owners.
+func (c *Cluster) CollectGarbage(t testing.TB) {
+	t.Helper()
+	p, err := testbed.Start(exec.Command(testbed.Tool(t, "kube-controller-manager"),
+		"--kubeconfig", c.kubeconfig, "--controllers=garbagecollector", "--leader-elect=false", "--secure-port=0"))
+	testbed.Must(t, err)
+	t.Cleanup(p.Kill)
+}
+
+func (c *Cluster) createNamespace(name string) error {
+	return c.Client.Create(context.Background(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
+}
+
+// Kubeconfig is the path of an administrator's kubeconfig.
+func (c *Cluster) Kubeconfig() string { return c.kubeconfig }
+
+// Grant gives a user the rights that Crossplane grants to a provider that has
+// these CRDs and the safe-start capability. It cannot delete its own kinds.
+func (c *Cluster) Grant(name string, crds []*extv1.CustomResourceDefinition) error {
+	meta := metav1.ObjectMeta{Name: name}
+	role := &rbacv1.ClusterRole{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{
+		{APIGroups: []string{"", "coordination.k8s.io"}, Resources: []string{"secrets", "configmaps", "events", "leases"}, Verbs: []string{"*"}},
+		{APIGroups: []string{extv1.GroupName}, Resources: []string{"customresourcedefinitions"}, Verbs: []string{"get", "list", "watch"}},
+	}}
+	for _, crd := range crds {
+		group, plural := []string{crd.Spec.Group}, crd.Spec.Names.Plural
+		role.Rules = append(role.Rules,
+			rbacv1.PolicyRule{APIGroups: group, Resources: []string{plural, plural + "/status"}, Verbs: []string{"get", "list", "watch", "create", "update", "patch"}},
+			rbacv1.PolicyRule{APIGroups: group, Resources: []string{plural + "/finalizers"}, Verbs: []string{"update"}},
+		)
+	}
+	binding := &rbacv1.ClusterRoleBinding{
+		ObjectMeta: meta,
+		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name},
+		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: name}},
+	}
+	return errors.Join(c.Client.Create(context.Background(), role), c.Client.Create(context.Background(), binding))
+}
+
+func (c *Cluster) providerUser(name string, crds []*extv1.CustomResourceDefinition) (*rest.Config, error) {
+	if err := c.Grant(name, crds); err != nil {
+		return nil, err
+	}
+	config, err := c.User(name)
+	if err != nil {
+		return nil, err
+	}
+	user, err := client.New(config, client.Options{})
+	if err != nil {
+		return nil, err
+	}
+	// The authorizer learns of the role a moment after it is stored.
+	eventually(func() bool {
+		err = user.List(context.Background(), &corev1.ConfigMapList{}, client.Limit(1))
+		return err == nil
+	})
+	return config, err
+}
