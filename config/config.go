@@ -9,8 +9,6 @@ package config
 import (
 	"context"
 	"encoding/json"
-
-	"github.com/planewright/planewright/internal/inherited"
 )
 
 // Provider configures a whole generated provider.
@@ -52,7 +50,7 @@ type Provider struct {
 	Setup func(ctx context.Context, arguments Values) error `json:"-"`
 
 	// Inherited is an API to go on serving, under the rules above. Package upjet sets it.
-	Inherited inherited.Source `json:"-"`
+	Inherited inheritance `json:"-"`
 
 	// source is nil for a configuration that was built in Go.
 	source *source
@@ -145,6 +143,23 @@ type Behaviour struct {
 	// OnCreateError is the default of the planewright.io/on-create-error annotation.
 	OnCreateError CreateErrorPolicy `json:"onCreateError,omitempty"`
 	Lookup        *Lookup           `json:"lookup,omitempty"`
+
+	// The rest has no YAML form. It is what a kind needs to behave as it did under
+	// upjet, and a rule written in Go may turn it on for any kind.
+
+	// NamedByMetadata makes metadata.name the external name of a resource that has none.
+	NamedByMetadata bool `json:"-"`
+	// ReadByID reads an object by its ID where it would be imported, for IDs that
+	// are those of the state, which an import may not accept.
+	ReadByID bool `json:"-"`
+	// KnownID says that the PlannedID hook gives an ID, which a converted hook need
+	// not. It only decides how the generator reports the kind's recovery.
+	KnownID bool `json:"-"`
+	// NoLateInit lists the field paths that late initialization never writes.
+	NoLateInit []string `json:"-"`
+	// IgnoreUnknownFields accepts a manifest with fields that mean nothing to Terraform,
+	// or with a blank reference in the place of a Secret that is not given.
+	IgnoreUnknownFields bool `json:"-"`
 }
 
 // ExternalName says how the external name relates to a resource's arguments.

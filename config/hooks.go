@@ -37,6 +37,11 @@ type Request struct {
 // called for many resources at once. Hooks act at run time only, so no generated
 // file depends on them.
 type Hooks struct {
+	// Initialize runs before each reconcile, as a Crossplane initializer does, and stores
+	// what it changes itself. resource is the resource.Managed, whose namespace tells its
+	// scope, and client is a controller-runtime client.Client. They have no static
+	// types because this package links neither library.
+	Initialize func(ctx context.Context, resource, client any) error
 	// ExternalName returns what an object is called, from its state.
 	ExternalName func(state Values) (string, error)
 	// ImportID returns the ID by which the Terraform provider imports an external name.
@@ -57,17 +62,12 @@ type Hooks struct {
 	SuppressDiff map[string]func(observed, desired any) bool
 }
 
-// inheritedHooks is an Inherited that has code too.
-type inheritedHooks interface {
-	Hooks(resourceType string) Hooks
-}
-
 // HooksOf returns the hooks of a resource type, each from the most specific pattern
 // that has it, or else from what is inherited.
 func (p *Provider) HooksOf(resourceType string) Hooks {
 	var h Hooks
-	if source, ok := p.Inherited.(inheritedHooks); ok {
-		h = source.Hooks(resourceType)
+	if p.Inherited != nil {
+		h = p.Inherited.Hooks(resourceType)
 	}
 	for _, pattern := range slices.Backward(bySpecificity(p.Hooks)) {
 		if matchesName(pattern, resourceType) {
@@ -78,6 +78,9 @@ func (p *Provider) HooksOf(resourceType string) Hooks {
 }
 
 func (h *Hooks) overlay(over Hooks) {
+	if over.Initialize != nil {
+		h.Initialize = over.Initialize
+	}
 	if over.ExternalName != nil {
 		h.ExternalName = over.ExternalName
 	}
@@ -102,7 +105,7 @@ func (h *Hooks) overlay(over Hooks) {
 	maps.Copy(h.SuppressDiff, over.SuppressDiff)
 }
 
-// checkHooks refuses hooks that would never be called.
+// checkHooks refuses hooks that would never be called, and rules that lack their hook.
 func (r *resolver) checkHooks(p *Provider, resources map[string]*Rule) {
 	types := slices.Sorted(maps.Keys(resources))
 	for pattern, hooks := range p.Hooks {
@@ -120,6 +123,11 @@ func (r *resolver) checkHooks(p *Provider, resources map[string]*Rule) {
 			} else if hooks.Lookup != nil {
 				r.fits(at.in("Lookup"), nil)
 			}
+		}
+	}
+	for _, name := range types {
+		if resources[name].Behaviour.KnownID && p.HooksOf(name).PlannedID == nil {
+			r.fail(place{"resources", name, "KnownID"}, errors.New("needs a PlannedID hook"))
 		}
 	}
 }

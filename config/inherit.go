@@ -12,6 +12,14 @@ import (
 
 // This file puts an API that another generator published under the author's rules.
 
+// inheritance is another generator's configuration.
+type inheritance interface {
+	// Resources returns the published kinds by Terraform type. Only Resolve calls it.
+	Resources() map[string]*inherited.Resource
+	// Hooks returns the code of a resource type, which is none if it was not published.
+	Hooks(resourceType string) Hooks
+}
+
 // inherit fills in what the author's rules leave open.
 func (s *settler) inherit() {
 	rule, from := s.rule, s.rule.Inherited
@@ -26,6 +34,8 @@ func (s *settler) inherit() {
 			rule.EarlierVersions = append(rule.EarlierVersions, EarlierVersion(version))
 		}
 	}
+	rule.Behaviour.NoLateInit = append(rule.Behaviour.NoLateInit, from.NoLateInit...)
+	rule.Behaviour.turnOn(Behaviour{NamedByMetadata: from.NamedByMetadata, ReadByID: from.ReadByID, KnownID: from.KnownID, IgnoreUnknownFields: true})
 	if from.KnownID {
 		// upjet takes over an object that has the ID already.
 		rule.Behaviour.Lookup = cmp.Or(rule.Behaviour.Lookup, &Lookup{Adopt: true})

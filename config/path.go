@@ -109,6 +109,18 @@ func parseValuePath(rule *Rule, text string) (valuePath, error) {
 	return p, nil
 }
 
+// checkArgumentPath accepts the field path of an argument.
+func checkArgumentPath(owner string, object *schema.Shape, path string) error {
+	for name := range strings.SplitSeq(path, ".") {
+		f, err := argument(owner, object, name)
+		if err != nil {
+			return err
+		}
+		owner, object = owner+"."+name, f.Shape.Innermost()
+	}
+	return nil
+}
+
 var errInsideSet = errors.New("a set is one value, so it can only be left alone as a whole")
 
 // checkLeaveAlone accepts what the runtime's reader of these paths does, in Terraform's names.

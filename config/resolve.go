@@ -37,7 +37,8 @@ type Rule struct {
 	// LookupSchema is the body of the data source, or the arguments of the list
 	// call, that Behaviour.Lookup uses.
 	LookupSchema *schema.Shape
-	// Inherited is nil unless another generator published the kind.
+	// Inherited is nil unless another generator published the kind. It describes the
+	// published fields; what acts at run time is in Behaviour.
 	Inherited *inherited.Resource
 }
 

@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"reflect"
@@ -145,6 +146,34 @@ func TestAConfigurationBuiltInGo(t *testing.T) {
 	}
 	_, err := Resolve(&Provider{Resources: map[string]Resource{"acme_db_instance": {Fields: map[string]Field{"user.nam": {}}}}}, acme(t))
 	expect(t, "fault", fmt.Sprint(err), `resources.acme_db_instance.fields["user.nam"]: acme_db_instance.user has no field "nam"; the nearest is "name"`)
+}
+
+func TestRulesThatOnlyGoCanWrite(t *testing.T) {
+	p := &Provider{
+		Resources: map[string]Resource{
+			"acme_*":           {Behaviour: Behaviour{ReadByID: true, NoLateInit: []string{"user.name"}}},
+			"acme_db_instance": {Behaviour: Behaviour{NamedByMetadata: true, KnownID: true, IgnoreUnknownFields: true, NoLateInit: []string{"size"}}},
+		},
+		Hooks: map[string]Hooks{"acme_db_*": {PlannedID: func(context.Context, Request) (string, error) { return "id", nil }}},
+	}
+	rules, err := Resolve(p, acme(t))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, "both rules", rules.Resources[0].Behaviour, Behaviour{
+		NamedByMetadata: true, ReadByID: true, KnownID: true, IgnoreUnknownFields: true, NoLateInit: []string{"size", "user.name"},
+	})
+	expect(t, "what fits of the pattern", rules.Resources[1].Behaviour, Behaviour{ReadByID: true})
+
+	_, err = Resolve(&Provider{
+		Resources:   map[string]Resource{"acme_db_instance": {Behaviour: Behaviour{KnownID: true, NoLateInit: []string{"user.nam"}}}},
+		DataSources: map[string]Resource{"acme_image": {Behaviour: Behaviour{ReadByID: true, IgnoreUnknownFields: true}}},
+	}, acme(t))
+	expect(t, "faults", strings.Split(fmt.Sprint(err), "\n"), []string{
+		"dataSources.acme_image.ReadByID: does not apply to a data source, which is only read",
+		"resources.acme_db_instance.KnownID: needs a PlannedID hook",
+		`resources.acme_db_instance.NoLateInit["user.nam"]: acme_db_instance.user has no field "nam"; the nearest is "name"`,
+	})
 }
 
 func TestResolveReportsEveryFaultWithItsLine(t *testing.T) {

@@ -85,11 +85,9 @@ func (s *settler) settle() {
 		s.entries(w, "connectionDetails", w.ConnectionDetails, &behaviour.ConnectionDetails, s.connectionDetail)
 		s.entries(w, "renameConnectionKeys", w.RenameConnectionKeys, &behaviour.RenameConnectionKeys, s.renamedKey)
 		s.entries(w, "timeouts", w.Timeouts, &behaviour.Timeouts, s.timeout)
-		for _, path := range w.LeaveAlone {
-			if s.fits(w.at.in("leaveAlone", path), checkLeaveAlone(rule.Type, rule.Schema.Body, path)) && !slices.Contains(behaviour.LeaveAlone, path) {
-				behaviour.LeaveAlone = append(behaviour.LeaveAlone, path)
-			}
-		}
+		s.paths(w, "leaveAlone", w.LeaveAlone, &behaviour.LeaveAlone, checkLeaveAlone)
+		s.paths(w, "NoLateInit", w.NoLateInit, &behaviour.NoLateInit, checkArgumentPath)
+		behaviour.turnOn(w.Behaviour)
 	}
 	if rule.Inherited != nil {
 		s.inherit()
@@ -102,6 +100,23 @@ func (s *settler) settle() {
 	}
 	s.checkFields(rule.Fields, rule.Schema.Body, nil)
 	s.checkConnectionKeys()
+}
+
+// turnOn sets the switches that other has. False is their default, so no rule turns one off.
+func (b *Behaviour) turnOn(other Behaviour) {
+	b.NamedByMetadata = b.NamedByMetadata || other.NamedByMetadata
+	b.ReadByID = b.ReadByID || other.ReadByID
+	b.KnownID = b.KnownID || other.KnownID
+	b.IgnoreUnknownFields = b.IgnoreUnknownFields || other.IgnoreUnknownFields
+}
+
+// paths adds the paths that fit to a list, which all matching rules contribute to.
+func (s *settler) paths(w written, name string, given []string, all *[]string, check func(owner string, object *schema.Shape, path string) error) {
+	for _, path := range given {
+		if s.fits(w.at.in(name, path), check(s.rule.Type, s.rule.Schema.Body, path)) && !slices.Contains(*all, path) {
+			*all = append(*all, path)
+		}
+	}
 }
 
 // entries settles a map key by key. fit returns the value to keep.

@@ -93,12 +93,13 @@ func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
 		for key, given := range map[string]bool{
 			"externalName": rule.ExternalName != nil, "leaveAlone": len(rule.LeaveAlone) > 0, "stateOnly": rule.StateOnly != nil,
 			"onCreateError": rule.OnCreateError != "", "lookup": rule.Lookup != nil,
+			"NamedByMetadata": rule.NamedByMetadata, "ReadByID": rule.ReadByID, "KnownID": rule.KnownID, "NoLateInit": len(rule.NoLateInit) > 0,
 		} {
 			if given {
 				r.fail(at.in(key), errors.New("does not apply to a data source, which is only read"))
 			}
 		}
-		rule.ExternalName, rule.LeaveAlone, rule.Lookup = nil, nil, nil
+		rule.ExternalName, rule.LeaveAlone, rule.Lookup, rule.NoLateInit = nil, nil, nil, nil
 	}
 	if rule.Lookup != nil && !r.wellFormedLookup(at.in("lookup"), rule.Lookup) {
 		rule.Lookup = nil

@@ -3,18 +3,19 @@ package upjet
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	upjetconfig "github.com/crossplane/upjet/v2/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/config"
 )
 
-// Hooks returns a resource's functions, which are the same in both scopes.
+// Hooks returns a resource's functions, which but for the initializers are the same in both scopes.
 func (s source) Hooks(resourceType string) config.Hooks {
 	r := s.in(false, resourceType)
 	if r == nil {
@@ -47,17 +48,27 @@ func (s source) Hooks(resourceType string) config.Hooks {
 	if more := r.Sensitive.AdditionalConnectionDetailsFn; more != nil && !sameFunc(more, upjetconfig.NopAdditionalConnectionDetails) {
 		hooks.ConnectionDetails = func(state config.Values) (map[string][]byte, error) { return more(asUpjets(state)) }
 	}
+	if len(r.InitializerFns)+len(s.in(true, resourceType).InitializerFns) > 0 {
+		hooks.Initialize = func(ctx context.Context, object, kube any) error {
+			return s.initialize(ctx, resourceType, object, kube)
+		}
+	}
 	return hooks
 }
 
-// Initializers returns what runs on a managed resource before each reconcile.
-func (s source) Initializers(resourceType string, namespaced bool, c client.Client) (all []managed.Initializer) {
-	if r := s.in(namespaced, resourceType); r != nil {
-		for _, newInitializer := range r.InitializerFns {
-			all = append(all, newInitializer(c))
+// initialize runs the initializers of a managed resource's scope, until one fails.
+func (s source) initialize(ctx context.Context, resourceType string, object, kube any) error {
+	mg, isManaged := object.(resource.Managed)
+	c, isClient := kube.(client.Client)
+	if !isManaged || !isClient {
+		return fmt.Errorf("upjet's initializers need a managed resource and a client, not %T and %T", object, kube)
+	}
+	for _, newInitializer := range s.in(mg.GetNamespace() != "", resourceType).InitializerFns {
+		if err := newInitializer(c).Initialize(ctx, mg); err != nil {
+			return err
 		}
 	}
-	return all
+	return nil
 }
 
 func (s source) setup(request config.Request) map[string]any {

@@ -1,19 +1,24 @@
 package upjet_test
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource/fake"
 	upjetconfig "github.com/crossplane/upjet/v2/pkg/config"
 	"github.com/crossplane/upjet/v2/pkg/config/conversion"
 	"github.com/google/go-cmp/cmp"
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/config/upjet"
@@ -132,6 +137,45 @@ func TestExternalNameRules(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
+}
+
+func TestAConversionGivesOrdinaryRules(t *testing.T) {
+	c := convert(t, "", func(*upjetconfig.Resource) {})
+	c.Resources = map[string]config.Resource{"sandbox_bucket": {Behaviour: config.Behaviour{NoLateInit: []string{"acl"}}}}
+	equal(t, bucketRule(t, c).Behaviour, config.Behaviour{
+		Timeouts: map[string]string{"create": "45s"}, Lookup: &config.Lookup{Adopt: true},
+		NamedByMetadata: true, ReadByID: true, KnownID: true, NoLateInit: []string{"acl", "readers"}, IgnoreUnknownFields: true,
+	})
+}
+
+func TestInitializersBecomeAHook(t *testing.T) {
+	var ran []string
+	initializer := func(name string, err error) upjetconfig.NewInitializerFn {
+		return func(client.Client) managed.Initializer {
+			return managed.InitializerFn(func(context.Context, resource.Managed) error {
+				ran = append(ran, name)
+				return err
+			})
+		}
+	}
+	cluster, namespaced := sandboxconfig.Provider("example.org/p", false), sandboxconfig.Provider("example.org/p", true)
+	cluster.Resources["sandbox_bucket"].InitializerFns = []upjetconfig.NewInitializerFn{initializer("first", nil), initializer("second", nil)}
+	namespaced.Resources["sandbox_bucket"].InitializerFns = []upjetconfig.NewInitializerFn{initializer("namespaced", errors.New("no")), initializer("late", nil)}
+	c, err := upjet.Convert(upjet.Options{Cluster: cluster, Namespaced: namespaced, SDK: sandbox.SDKv2}, nil)
+	testbed.Must(t, err)
+	initialize := func(namespace string) string {
+		ran = nil
+		mg := &fake.Managed{}
+		mg.SetNamespace(namespace)
+		err := c.HooksOf("sandbox_bucket").Initialize(t.Context(), mg, struct{ client.Client }{})
+		return fmt.Sprint(ran, err)
+	}
+	equal(t, initialize(""), "[first second] <nil>")
+	equal(t, initialize("team"), "[namespaced] no")
+	equal(t, c.HooksOf("sandbox_queue").Initialize == nil, true)
+
+	c.Hooks = map[string]config.Hooks{"*": {Initialize: func(context.Context, any, any) error { return errors.New("the author's") }}}
+	equal(t, initialize(""), "[] the author's")
 }
 
 func TestOptionsThatCannotWork(t *testing.T) {

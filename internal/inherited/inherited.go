@@ -5,12 +5,6 @@ package inherited
 
 import "github.com/planewright/planewright/pkg/schema"
 
-// Source is an earlier generator's configuration. Only the generator calls it.
-type Source interface {
-	// Resources returns the published kinds by Terraform type.
-	Resources() map[string]*Resource
-}
-
 // Resource is one published kind.
 type Resource struct {
 	// Plural is empty for the default, and NamespacedVersion where it is Version.
@@ -32,16 +26,13 @@ type Version struct {
 	Deprecated        string
 }
 
-// Behaviour is what the runtime does differently for a published kind.
+// Behaviour has the fields of config.Behaviour that a conversion sets. Its JSON form
+// is part of the table of kinds.
 type Behaviour struct {
-	// NamedByMetadata makes metadata.name the external name of a resource that has none.
-	NamedByMetadata bool `json:"namedByMetadata,omitempty"`
-	// ReadByID is set where an ID is that of the state, which an import may not accept.
-	ReadByID bool `json:"readByID,omitempty"`
-	// KnownID is set where the ID follows from the manifest.
-	KnownID bool `json:"knownID,omitempty"`
-	// NoLateInit lists the field paths that late initialization never writes.
-	NoLateInit []string `json:"noLateInit,omitempty"`
+	NamedByMetadata bool     `json:"namedByMetadata,omitempty"`
+	ReadByID        bool     `json:"readByID,omitempty"`
+	KnownID         bool     `json:"knownID,omitempty"`
+	NoLateInit      []string `json:"noLateInit,omitempty"`
 }
 
 // Fields are the members of a published object, by Terraform name.

@@ -33,8 +33,9 @@ type Definition struct {
 	// LookupSchema is the body of the data source, or the arguments of the list
 	// call, that Behaviour.Lookup uses.
 	LookupSchema *schema.Shape
-	// Inherited is nil unless another generator published the kind. Its manifests
-	// may then have fields that Fields lacks, which mean nothing to Terraform.
+	// Inherited is nil unless another generator published the kind.
+	//
+	// Deprecated: Behaviour has the same settings, and wins where it has any.
 	Inherited *inherited.Behaviour
 }
 

@@ -17,15 +17,43 @@ import (
 // descriptions.
 
 type storedDefinition struct {
-	TerraformType   string               `json:"terraformType"`
-	DataSource      bool                 `json:"dataSource,omitempty"`
-	SchemaVersion   int64                `json:"schemaVersion"`
-	Behaviour       config.Behaviour     `json:"behaviour,omitzero"`
-	Inherited       *inherited.Behaviour `json:"inherited,omitempty"`
-	IdentityVersion int64                `json:"identityVersion,omitempty"`
-	Identity        []storedField        `json:"identity,omitzero"`
-	Lookup          []storedField        `json:"lookup,omitzero"`
-	Fields          []storedField        `json:"fields"`
+	TerraformType   string           `json:"terraformType"`
+	DataSource      bool             `json:"dataSource,omitempty"`
+	SchemaVersion   int64            `json:"schemaVersion"`
+	Behaviour       config.Behaviour `json:"behaviour,omitzero"`
+	Inherited       *storedInherited `json:"inherited,omitempty"`
+	IdentityVersion int64            `json:"identityVersion,omitempty"`
+	Identity        []storedField    `json:"identity,omitzero"`
+	Lookup          []storedField    `json:"lookup,omitzero"`
+	Fields          []storedField    `json:"fields"`
+}
+
+// storedInherited holds the part of a config.Behaviour that has no YAML form. Only
+// converted kinds had it at first, so it means IgnoreUnknownFields unless it is Strict.
+type storedInherited struct {
+	inherited.Behaviour
+	Strict bool `json:"strict,omitempty"`
+}
+
+func (s *storedDefinition) storeBehaviour(d *Definition) {
+	b := d.Behaviour
+	if b.NamedByMetadata || b.ReadByID || b.KnownID || len(b.NoLateInit) > 0 || b.IgnoreUnknownFields {
+		rules := inherited.Behaviour{NamedByMetadata: b.NamedByMetadata, ReadByID: b.ReadByID, KnownID: b.KnownID, NoLateInit: b.NoLateInit}
+		s.Inherited = &storedInherited{Behaviour: rules, Strict: !b.IgnoreUnknownFields}
+	} else if d.Inherited != nil {
+		s.Inherited = &storedInherited{Behaviour: *d.Inherited}
+	}
+	// Left in, they would make omitzero write an empty object.
+	b.NamedByMetadata, b.ReadByID, b.KnownID, b.NoLateInit, b.IgnoreUnknownFields = false, false, false, nil, false
+	s.Behaviour = b
+}
+
+func (s *storedInherited) load(d *Definition) {
+	b := &d.Behaviour
+	b.NamedByMetadata, b.ReadByID, b.KnownID, b.NoLateInit = s.NamedByMetadata, s.ReadByID, s.KnownID, s.NoLateInit
+	if !s.Strict {
+		b.IgnoreUnknownFields, d.Inherited = true, &s.Behaviour
+	}
 }
 
 type storedSettings struct {
@@ -106,8 +134,9 @@ func setFlag(f *Field, letter rune) error {
 func EncodeDefinition(d *Definition) ([]byte, error) {
 	stored := storedDefinition{
 		TerraformType: d.TerraformType, DataSource: d.DataSource, SchemaVersion: d.Schema.Version,
-		Behaviour: d.Behaviour, Inherited: d.Inherited, Fields: storeFields(d.Fields), Lookup: storeShape(d.LookupSchema),
+		Fields: storeFields(d.Fields), Lookup: storeShape(d.LookupSchema),
 	}
+	stored.storeBehaviour(d)
 	if id := d.Schema.Identity; id != nil {
 		stored.IdentityVersion, stored.Identity = id.Version, storeShape(id.Body)
 	}
@@ -122,10 +151,13 @@ func DecodeDefinition(data []byte) (*Definition, error) {
 	}
 	var l loader
 	d := &Definition{
-		TerraformType: stored.TerraformType, DataSource: stored.DataSource, Behaviour: stored.Behaviour, Inherited: stored.Inherited,
+		TerraformType: stored.TerraformType, DataSource: stored.DataSource, Behaviour: stored.Behaviour,
 		Schema: &schema.Resource{Version: stored.SchemaVersion}, LookupSchema: l.shape(stored.Lookup),
 	}
 	d.Schema.Body, d.Fields = l.object(stored.Fields)
+	if stored.Inherited != nil {
+		stored.Inherited.load(d)
+	}
 	if stored.Identity != nil {
 		d.Schema.Identity = &schema.Identity{Version: stored.IdentityVersion, Body: l.shape(stored.Identity)}
 	}

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/inherited"
 	st "github.com/planewright/planewright/internal/schematest"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -102,6 +103,55 @@ func TestFormat1StaysReadable(t *testing.T) {
 	token := schema.NewObject(st.Attribute("token", cty.String, st.Sensitive))
 	if diff := st.Diff(&kinds.Settings{Config: token, Fields: st.Spell(token), Meta: zone, MaxConcurrentCalls: 4}, settings, notStored); err != nil || diff != "" {
 		t.Error(err, diff)
+	}
+}
+
+// The fixtures were written from an upjet configuration, before its settings were part of Behaviour.
+func TestAConvertedKindOfFormat1HasItsRules(t *testing.T) {
+	for file, want := range map[string]config.Behaviour{
+		"converted-bucket.json": {
+			Timeouts: map[string]string{"create": "45s"}, Lookup: &config.Lookup{Adopt: true},
+			NamedByMetadata: true, ReadByID: true, KnownID: true, NoLateInit: []string{"readers"}, IgnoreUnknownFields: true,
+		},
+		"converted-network.json": {ReadByID: true, IgnoreUnknownFields: true},
+	} {
+		written, err := os.ReadFile("testdata/format1/" + file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		def, err := kinds.DecodeDefinition(written)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(want, def.Behaviour); diff != "" {
+			t.Error(file, diff)
+		}
+		old := def.Inherited //nolint:staticcheck // It has to keep working.
+		if diff := cmp.Diff(&inherited.Behaviour{NamedByMetadata: want.NamedByMetadata, ReadByID: true, KnownID: want.KnownID, NoLateInit: want.NoLateInit}, old); diff != "" {
+			t.Error(file, diff)
+		}
+		for from, again := range map[string]*kinds.Definition{
+			"Behaviour": {Behaviour: want},
+			"Inherited": {Behaviour: config.Behaviour{Timeouts: want.Timeouts, Lookup: want.Lookup}, Inherited: old}, //nolint:staticcheck // As above.
+		} {
+			again.TerraformType, again.Schema, again.Fields = def.TerraformType, def.Schema, def.Fields
+			if data, err := kinds.EncodeDefinition(again); err != nil || string(data) != string(written) {
+				t.Errorf("%s is written from %s as %s, %v", file, from, data, err)
+			}
+		}
+	}
+}
+
+func TestEachRuleWithoutAYAMLFormIsStoredOnItsOwn(t *testing.T) {
+	for _, want := range []config.Behaviour{{}, {NamedByMetadata: true}, {ReadByID: true}, {KnownID: true}, {NoLateInit: []string{"a.b"}}, {IgnoreUnknownFields: true}} {
+		data, encodeErr := kinds.EncodeDefinition(&kinds.Definition{Schema: &schema.Resource{}, Behaviour: want})
+		got, err := kinds.DecodeDefinition(data)
+		if encodeErr != nil || err != nil {
+			t.Fatal(encodeErr, err)
+		}
+		if diff := cmp.Diff(want, got.Behaviour); diff != "" {
+			t.Errorf("%s: %s", data, diff)
+		}
 	}
 }
 

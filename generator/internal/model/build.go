@@ -62,7 +62,6 @@ func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
 		Fields: fieldsOf(nodes), Behaviour: k.Rule.Behaviour, LookupSchema: k.Rule.LookupSchema,
 	}}
 	if from := k.Rule.Inherited; from != nil {
-		api.Definition.Inherited = &from.Behaviour
 		for _, text := range from.Dropped {
 			s.notes = append(s.notes, Note{Topic: NotCarried, Resource: s.owner, Text: text})
 		}

@@ -46,7 +46,7 @@ func (api *API) Recovery() Recovery {
 	case def.LookupSchema != nil:
 		return Recovery{Rung: LookedFor, By: "the data source " + behaviour.Lookup.DataSource}
 	}
-	if def.Inherited != nil && def.Inherited.KnownID {
+	if behaviour.KnownID {
 		return Recovery{Rung: LookedFor, By: "the ID that its external name and arguments give"}
 	}
 	byIdentity, byName := api.byIdentity(), api.byName()

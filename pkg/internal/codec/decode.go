@@ -34,9 +34,9 @@ type Decoder struct {
 	// Resolve returns the JSON values that a reference or selector stands for.
 	Resolve func(Reference) ([]any, error)
 
-	// Inherited accepts what upjet's objects have: fields that mean nothing to
+	// Lenient accepts what upjet's objects have: fields that mean nothing to
 	// Terraform, and a blank reference in the place of a Secret that is not given.
-	Inherited bool
+	Lenient bool
 
 	// Unavailable says, after Decode, why each unknown value is unknown.
 	Unavailable []error
@@ -82,7 +82,7 @@ func (d *Decoder) object(shape *schema.Shape, fields kinds.Fields, path string, 
 		}
 		members[f.Schema.Name] = member
 	}
-	if known < len(raw) && !d.Inherited {
+	if known < len(raw) && !d.Lenient {
 		errs = append(errs, d.unknownKeys(fields, path, raw)...)
 	}
 	if len(errs) > 0 {
@@ -134,7 +134,7 @@ func (d *Decoder) field(f *kinds.Field, parentPath string, parent map[string]any
 			return v, err
 		}
 	}
-	if ref, _ := raw.(map[string]any); raw == nil || (d.Inherited && f.Secret && ref["name"] == "") {
+	if ref, _ := raw.(map[string]any); raw == nil || (d.Lenient && f.Secret && ref["name"] == "") {
 		return cty.NullVal(ty), nil
 	}
 	path := joinPath(parentPath, f.JSON)

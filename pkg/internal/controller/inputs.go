@@ -64,7 +64,7 @@ func (p *pass) readInputs(ctx context.Context, needReady bool) {
 	var manifest map[string]any
 	decode := func(part kube.Part, view kinds.View, path string) (v cty.Value, unavailable, invalid error) {
 		decoder := codec.Decoder{
-			View: view, Inherited: p.def.Inherited != nil,
+			View: view, Lenient: p.def.Behaviour.IgnoreUnknownFields,
 			Secret:  kube.Secrets(ctx, p.Client, p.mg.GetNamespace()),
 			Resolve: func(ref codec.Reference) ([]any, error) { return resolver.Resolve(ctx, ref) },
 		}

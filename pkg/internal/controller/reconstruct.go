@@ -66,7 +66,7 @@ func (p *pass) shownState() (cty.Value, error) {
 	if err != nil || len(raw) == 0 {
 		return cty.NilVal, err
 	}
-	return (&codec.Decoder{View: kinds.AtProvider, Inherited: p.def.Inherited != nil}).Decode(p.def.Schema.Body, p.def.Fields, "status.atProvider", raw)
+	return (&codec.Decoder{View: kinds.AtProvider, Lenient: p.def.Behaviour.IgnoreUnknownFields}).Decode(p.def.Schema.Body, p.def.Fields, "status.atProvider", raw)
 }
 
 // requireOutputs refuses a rebuilt state that lacks the secrets which were the whole point of it.

@@ -69,7 +69,7 @@ func (rt *Runtime) Setup(gvk schema.GroupVersionKind, def *kinds.Definition) err
 		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, _ client.Object) error {
 			return passOf(ctx).annotateCreate(ctx)
 		})),
-		managed.WithInitializers(c.initializers(kind.Namespaced)...),
+		managed.WithInitializers(managed.InitializerFn(c.initialize)),
 		managed.WithTimeout(passTimeout),
 	)
 }

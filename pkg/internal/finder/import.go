@@ -38,7 +38,7 @@ func (f Finder) Import(ctx context.Context, name string, arguments cty.Value) (l
 
 // fetch imports an object, unless its kind has IDs that only a read is sure to accept.
 func (f Finder) fetch(ctx context.Context, target lifecycle.Target, arguments cty.Value) (lifecycle.State, error) {
-	if from := f.Kind.Inherited; from != nil && from.ReadByID && target.ID != "" && !f.StateOnly() {
+	if f.Kind.Behaviour.ReadByID && target.ID != "" && !f.StateOnly() {
 		return f.read(ctx, target, arguments)
 	}
 	return f.Resource.Import(ctx, target)

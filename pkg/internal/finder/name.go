@@ -193,7 +193,7 @@ func (f Finder) plannedIdentity(arguments cty.Value) cty.Value {
 
 // WouldBeCalled reports whether an object created with the arguments would get the external name.
 func (f Finder) WouldBeCalled(ctx context.Context, name string, arguments cty.Value) bool {
-	if from := f.Kind.Inherited; from != nil && from.NamedByMetadata {
+	if f.Kind.Behaviour.NamedByMetadata {
 		return true
 	}
 	if id, err := f.plannedID(ctx, arguments); id != "" && err == nil {

@@ -44,7 +44,7 @@ func section(dst []byte, title, body string) []byte {
 
 func externalName(api *model.API) string {
 	naming, sentences := api.Definition.Behaviour.ExternalName, "The ID that the Terraform provider reports."
-	if from := api.Definition.Inherited; from != nil && from.NamedByMetadata {
+	if api.Definition.Behaviour.NamedByMetadata {
 		return "The annotation `crossplane.io/external-name`, or else `metadata.name`. An object that has the name already is adopted."
 	}
 	if naming == nil {
