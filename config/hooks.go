@@ -34,8 +34,8 @@ type Request struct {
 }
 
 // Hooks is the code for one or many resources. Every hook is optional, and may be
-// called for many resources at once. Hooks act at run time only, so no generated
-// file depends on them.
+// called for many resources at once. The generator calls none, but a kind that has a
+// PlannedID hook is reported, on its reference page too, as found again automatically.
 type Hooks struct {
 	// Initialize runs before each reconcile, as a Crossplane initializer does, and stores
 	// what it changes itself. resource is the resource.Managed, whose namespace tells its
@@ -105,7 +105,7 @@ func (h *Hooks) overlay(over Hooks) {
 	maps.Copy(h.SuppressDiff, over.SuppressDiff)
 }
 
-// checkHooks refuses hooks that would never be called, and rules that lack their hook.
+// checkHooks refuses hooks that would never be called.
 func (r *resolver) checkHooks(p *Provider, resources map[string]*Rule) {
 	types := slices.Sorted(maps.Keys(resources))
 	for pattern, hooks := range p.Hooks {
@@ -125,8 +125,17 @@ func (r *resolver) checkHooks(p *Provider, resources map[string]*Rule) {
 			}
 		}
 	}
-	for _, name := range types {
-		if resources[name].Behaviour.KnownID && p.HooksOf(name).PlannedID == nil {
+}
+
+// resolvePlansID does not count a converted hook by itself: every converted kind has one, which may give nothing.
+func (r *resolver) resolvePlansID(p *Provider, resources map[string]*Rule) {
+	for name, rule := range resources {
+		byAuthor := false
+		for pattern, hooks := range p.Hooks {
+			byAuthor = byAuthor || (hooks.PlannedID != nil && matchesName(pattern, name))
+		}
+		rule.PlansID = byAuthor || rule.Behaviour.KnownID
+		if rule.PlansID && p.HooksOf(name).PlannedID == nil {
 			r.fail(place{"resources", name, "KnownID"}, errors.New("needs a PlannedID hook"))
 		}
 	}

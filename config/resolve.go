@@ -37,6 +37,9 @@ type Rule struct {
 	// LookupSchema is the body of the data source, or the arguments of the list
 	// call, that Behaviour.Lookup uses.
 	LookupSchema *schema.Shape
+	// PlansID is set where the PlannedID hook is counted on to give an ID: the
+	// author wrote it, or Behaviour.KnownID says so.
+	PlansID bool
 	// Inherited is nil unless another generator published the kind. It describes the
 	// published fields; what acts at run time is in Behaviour.
 	Inherited *inherited.Resource
@@ -104,6 +107,7 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 		}
 	}
 	r.checkHooks(p, resources)
+	r.resolvePlansID(p, resources)
 	r.reportMisfits()
 	if err := r.err(); err != nil {
 		return rules, err

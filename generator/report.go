@@ -36,12 +36,12 @@ type Kind struct {
 	DataSource    bool
 	// Group is the API group of the cluster scope.
 	Group, Version, Kind, Plural string
-	// Rung is the kind's place on the recovery ladder, for a create that was
-	// interrupted and left no state. At 2 the object is looked for, at 3 it is created
-	// again, and at 4 a person must decide. A data source has 0.
+	// Rung says what follows a create that was interrupted and left no state. At 2 the
+	// object is found again automatically, at 3 it is created again, and at 4 it needs
+	// a person. A data source has 0.
 	Rung int
-	// LookedForBy says how a kind on rung 2 is found. That takes the optional
-	// arguments in LookupNeeds; a manifest without them is on rung 4.
+	// LookedForBy says how the object is found again. That takes the optional
+	// arguments in LookupNeeds; a manifest without them needs a person.
 	LookedForBy string
 	LookupNeeds []string
 }
@@ -72,7 +72,7 @@ func (r *run) report(files output.Result) *Report {
 		report.Kinds = append(report.Kinds, Kind{
 			TerraformType: k.Rule.Type, DataSource: k.Rule.DataSource,
 			Group: kinds.APIGroup(r.provider.RootGroup, k.Group.Name, false), Version: k.Version, Kind: k.Name, Plural: k.Plural,
-			Rung: int(k.recovery.Rung), LookedForBy: k.recovery.By, LookupNeeds: k.recovery.Given,
+			Rung: int(k.recovery.Outcome), LookedForBy: k.recovery.By, LookupNeeds: k.recovery.Given,
 		})
 	}
 	if r.configWarning != "" {

@@ -157,10 +157,10 @@ func TestSummary(t *testing.T) {
 		"2 kinds in 1 group, in both scopes; 1 clash settled, 0 subtrees collapsed, 0 warnings.\n")
 	expect(t, generate(sample("too-deep")), succeeded, "Subtrees collapsed", "\n  acme_waf_rule: statement.", "which its reference page lists")
 	expect(t, generate(filepath.Join(testbed.Root(), "testdata", "sandbox.json"), "--config", filepath.Join(testbed.Root(), "internal", "sandbox", "provider.yaml")), succeeded,
-		"rung 2, an interrupted create is looked for by the data source sandbox_networks (1):\n  sandbox_network\n",
-		"looked for by the provider's list call (1):\n  sandbox_volume\n",
-		"looked for by its external name (2):\n  sandbox_image, sandbox_queue\n",
-		"looked for by its resource identity", "Recovery rung 4",
-		"rung 3, an interrupted create is made again (1):\n  sandbox_nonce\n",
+		"After an interrupted create, found again automatically by the data source sandbox_networks (1):\n  sandbox_network\n",
+		"found again automatically by the provider's list call (1):\n  sandbox_volume\n",
+		"found again automatically by its external name (2):\n  sandbox_image, sandbox_queue\n",
+		"found again automatically by its resource identity", "needs a person",
+		"After an interrupted create, created again (1):\n  sandbox_nonce\n",
 		"Data sources, which create nothing (1):\n  sandbox_network\n")
 }

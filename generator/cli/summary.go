@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/planewright/planewright/generator"
+	"github.com/planewright/planewright/generator/internal/model"
 )
 
 func printErrors(w io.Writer, err error) {
@@ -43,7 +45,7 @@ func printCheck(w io.Writer, repo string, r *generator.Report) bool {
 
 // printSummary goes from the long lists to the totals, which stay on the screen.
 func printSummary(w io.Writer, repo string, r *generator.Report) {
-	printRungs(w, r.Kinds)
+	printRecovery(w, r.Kinds)
 	printCollapsed(w, r.Collapsed)
 	printNotes(w, "Clashes settled:", r.Clashes)
 	printNotes(w, "Warnings:", r.Warnings)
@@ -70,32 +72,38 @@ func count(n int, one, many string) string {
 	return fmt.Sprint(n, " ", many)
 }
 
-func printRungs(w io.Writer, kinds []generator.Kind) {
-	types := map[string][]string{}
+// printRecovery lists the kinds by what follows an interrupted create, and last those that need a person.
+func printRecovery(w io.Writer, kinds []generator.Kind) {
+	type group struct {
+		outcome model.Outcome
+		by      string
+	}
+	types := map[group][]string{}
 	for _, k := range kinds {
-		heading, name := rung(k), k.TerraformType
+		g, name := group{model.Outcome(k.Rung), k.LookedForBy}, k.TerraformType
 		if len(k.LookupNeeds) > 0 {
 			name += " (if given " + strings.Join(k.LookupNeeds, " and ") + ")"
 		}
-		types[heading] = append(types[heading], name)
+		types[g] = append(types[g], name)
 	}
-	for _, heading := range slices.Sorted(maps.Keys(types)) {
-		fmt.Fprintf(w, "%s (%d):\n", heading, len(types[heading]))
-		printWrapped(w, slices.Sorted(slices.Values(types[heading])))
+	inOrder := func(a, b group) int { return cmp.Or(cmp.Compare(a.outcome, b.outcome), cmp.Compare(a.by, b.by)) }
+	for _, g := range slices.SortedFunc(maps.Keys(types), inOrder) {
+		fmt.Fprintf(w, "%s (%d):\n", recoveryHeading(g.outcome, g.by), len(types[g]))
+		printWrapped(w, slices.Sorted(slices.Values(types[g])))
 		fmt.Fprintln(w)
 	}
 }
 
-func rung(k generator.Kind) string {
-	switch k.Rung {
-	case 0:
+func recoveryHeading(outcome model.Outcome, by string) string {
+	switch outcome {
+	case model.NeverCreates:
 		return "Data sources, which create nothing"
-	case 2:
-		return "Recovery rung 2, an interrupted create is looked for by " + k.LookedForBy
-	case 3:
-		return "Recovery rung 3, an interrupted create is made again"
+	case model.FoundAgain:
+		return "After an interrupted create, found again automatically by " + by
+	case model.CreatedAgain:
+		return "After an interrupted create, created again"
 	default:
-		return "Recovery rung 4, an interrupted create waits for a person unless a lookup is configured"
+		return "After an interrupted create, needs a person unless a lookup is configured"
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/search"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
@@ -108,23 +109,11 @@ func (f Finder) identityName(identity cty.Value) string {
 	if f.Kind.Schema.Identity == nil || !values.Present(identity) {
 		return ""
 	}
-	if required := f.requiredIdentity(); len(required) == 1 {
+	if required := search.RequiredIdentity(f.Kind.Schema); len(required) == 1 {
 		return values.Text(identity, required[0].Name)
 	}
 	name, _ := json.Marshal(codec.Encoder{View: kinds.AtProvider}.Encode(kinds.Verbatim(f.Kind.Schema.Identity.Body), identity)) //nolint:errchkjson // Encode returns only what JSON can hold.
 	return string(name)
-}
-
-func (f Finder) requiredIdentity() []*schema.Field {
-	var required []*schema.Field
-	if identity := f.Kind.Schema.Identity; identity != nil {
-		for _, field := range identity.Body.Fields {
-			if field.Required {
-				required = append(required, field)
-			}
-		}
-	}
-	return required
 }
 
 // target returns what to import an external name by.
@@ -142,7 +131,7 @@ func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (l
 	}
 	if identity := f.Kind.Schema.Identity; identity != nil && f.Kind.Fields.Named("id") == nil {
 		raw, err := codec.Parse([]byte(name))
-		if required := f.requiredIdentity(); len(required) == 1 {
+		if required := search.RequiredIdentity(f.Kind.Schema); len(required) == 1 {
 			raw, err = map[string]any{required[0].Name: name}, nil
 		}
 		if err == nil {
@@ -176,7 +165,7 @@ func (f Finder) plannedName(arguments cty.Value) string {
 
 // plannedIdentity returns the identity that follows from the arguments, or a null.
 func (f Finder) plannedIdentity(arguments cty.Value) cty.Value {
-	if len(f.requiredIdentity()) == 0 {
+	if len(search.RequiredIdentity(f.Kind.Schema)) == 0 {
 		return cty.NilVal
 	}
 	members := map[string]cty.Value{}

@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/search"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
@@ -86,14 +87,26 @@ func (f Finder) OwnerTag() []merge.Pattern {
 // Search returns the way to look for an object with the given arguments and
 // ownership tag, or nil if there is none.
 func (f Finder) Search(ctx context.Context, arguments cty.Value, owner string) (*Search, error) {
-	s := &Search{finder: f, arguments: arguments, owner: owner}
-	lookup, name, identity := f.lookup(), f.plannedName(arguments), f.plannedIdentity(arguments)
-	var distinguishing []any
-	id, err := f.plannedID(ctx, arguments)
-	switch {
-	case f.StateOnly() || err != nil:
-		return nil, err
-	case f.Kind.LookupSchema != nil || lookup.Hook:
+	for _, way := range search.Ways(f.Kind, f.Hooks.PlannedID != nil) {
+		s := &Search{ByName: way.By != search.Lookup, finder: f, arguments: arguments, owner: owner}
+		distinguishing, err := s.prepare(ctx, way)
+		if err != nil {
+			return nil, err
+		} else if distinguishing != nil {
+			text, err := json.Marshal(append(distinguishing, f.Kind.TerraformType))
+			s.Key = fmt.Sprintf("%.16x", sha256.Sum256(text))
+			return s, err
+		}
+	}
+	return nil, nil
+}
+
+// prepare returns what tells the object from others, or nil if the arguments do not
+// serve this way. Keys are made of it and stored, so it must never change.
+func (s *Search) prepare(ctx context.Context, way search.Way) (distinguishing []any, err error) {
+	switch f := s.finder; way.By {
+	case search.Lookup:
+		lookup := f.lookup()
 		if s.query, err = s.buildQuery(lookup); err != nil {
 			return nil, fmt.Errorf("preparing the lookup: %w", err)
 		}
@@ -101,28 +114,27 @@ func (f Finder) Search(ctx context.Context, arguments cty.Value, owner string) (
 		for _, argument := range lookup.Match {
 			// A resource that leaves an optional one out would find the object of one that gives it.
 			if f.Kind.Schema.Body.Field(argument).Required {
-				distinguishing = append(distinguishing, codec.Plain(arguments.GetAttr(argument)))
+				distinguishing = append(distinguishing, codec.Plain(s.arguments.GetAttr(argument)))
 			}
 		}
-	case id != "":
-		s.ByName, s.target, distinguishing = true, lifecycle.Target{ID: id}, []any{id}
-	case !identity.IsNull():
-		s.ByName, s.target = true, lifecycle.Target{Identity: identity}
+	case search.PlannedID:
+		if s.target.ID, err = f.plannedID(ctx, s.arguments); s.target.ID != "" {
+			distinguishing = []any{s.target.ID}
+		}
+	case search.Identity:
 		// An optional part, such as the region, may be given by one resource and implied by another.
-		for _, field := range f.requiredIdentity() {
-			distinguishing = append(distinguishing, codec.Plain(identity.GetAttr(field.Name)))
+		if s.target.Identity = f.plannedIdentity(s.arguments); !s.target.Identity.IsNull() {
+			for _, field := range way.Needs {
+				distinguishing = append(distinguishing, codec.Plain(s.target.Identity.GetAttr(field.Name)))
+			}
 		}
-	case name != "":
-		if s.target, err = f.target(ctx, name, arguments); err != nil {
-			return nil, err
+	case search.NameArgument, search.IDArgument, search.Template:
+		if name := f.plannedName(s.arguments); name != "" {
+			s.target, err = f.target(ctx, name, s.arguments)
+			distinguishing = []any{s.target.ID, codec.Plain(s.target.Identity)}
 		}
-		s.ByName, distinguishing = true, []any{s.target.ID, codec.Plain(s.target.Identity)}
-	default:
-		return nil, nil
 	}
-	text, err := json.Marshal(append(distinguishing, f.Kind.TerraformType))
-	s.Key = fmt.Sprintf("%.16x", sha256.Sum256(text))
-	return s, err
+	return distinguishing, err
 }
 
 // Same reports whether two searches look in exactly the same place.
@@ -262,7 +274,7 @@ func targetsOf(ids []string) []lifecycle.Target {
 func (s *Search) matches(candidate cty.Value) bool {
 	lookup := s.finder.lookup()
 	if s.ByOwner {
-		// The tag settles it: a create that failed halfway may not have set the rest.
+		// The tag decides: a create that failed halfway may not have set the rest.
 		tag := values.Entries(candidate.GetAttr(lookup.OwnerTag))[lookup.OwnerTagKey]
 		return values.Present(tag) && tag.AsString() == s.owner
 	}

@@ -62,24 +62,24 @@ func externalName(api *model.API) string {
 }
 
 const (
-	recorded = "If state was recorded, the provider goes on from it (rung 1). Otherwise "
+	recorded = "If state was recorded, the provider goes on from it. Otherwise "
 	waysOut  = "set the external name if the object exists, or the annotation `planewright.io/retry-create` if it does not."
 )
 
 func recovery(r model.Recovery) string {
-	switch r.Rung {
+	switch r.Outcome {
 	case model.NeverCreates:
 		return "A data source creates nothing, so there is nothing to recover."
-	case model.LookedFor:
-		sentences := "**Recovery rung 2.** " + recorded + "it looks for the object by " + string(text(nil, r.By)) + ", adopts it if it is there, and creates it again if not."
+	case model.FoundAgain:
+		sentences := "**Found again automatically.** " + recorded + "it looks for the object by " + string(text(nil, r.By)) + ", adopts it if it is there, and creates it again if not."
 		if len(r.Given) > 0 {
-			sentences += " That needs " + codes(r.Given, ", ") + " in the manifest. Where that is not so, the resource is on rung 4 and waits: " + waysOut
+			sentences += " That needs " + codes(r.Given, ", ") + " in the manifest. Where that is not so, the resource needs a person: " + waysOut
 		}
 		return sentences
 	case model.CreatedAgain:
-		return "**Recovery rung 3.** " + recorded + "it creates again, which is safe because the resource lives only in state."
+		return "**Created again.** " + recorded + "it creates again, which is safe because the resource lives only in state."
 	default:
-		return "**Recovery rung 4.** " + recorded + "it cannot tell whether the object was made, so it creates nothing and says so in a condition. To go on, " + waysOut
+		return "**Needs a person.** " + recorded + "it cannot tell whether the object was made, so it creates nothing and says so in a condition. To go on, " + waysOut
 	}
 }
 

@@ -58,13 +58,13 @@ func TestFields(t *testing.T) {
 	}
 }
 
-func TestRecoveryRungs(t *testing.T) {
+func TestRecoveryIsExplained(t *testing.T) {
 	name := attribute("name", cty.String, required)
-	contains(t, page(modeltest.Thing(t, "{}", name)), "**Recovery rung 4.**", "planewright.io/retry-create")
-	contains(t, page(modeltest.Thing(t, "{stateOnly: true}", name)), "**Recovery rung 3.**")
+	contains(t, page(modeltest.Thing(t, "{}", name)), "**Needs a person.**", "planewright.io/retry-create")
+	contains(t, page(modeltest.Thing(t, "{stateOnly: true}", name)), "**Created again.**")
 	contains(t, page(modeltest.Thing(t, "{externalName: {argument: name, template: 'a`b/{{ .external_name }}'}}", name)),
-		"**Recovery rung 2.**", "by its external name", "The argument `name`.", "`` a`b/{{ .external_name }} ``")
-	contains(t, page(modeltest.Thing(t, "{}", attribute("id", cty.String))), "**Recovery rung 2.**", "needs `id` in the manifest", "rung 4")
+		"**Found again automatically.**", "by its external name", "The argument `name`.", "`` a`b/{{ .external_name }} ``")
+	contains(t, page(modeltest.Thing(t, "{}", attribute("id", cty.String))), "**Found again automatically.**", "needs `id` in the manifest", "needs a person")
 
 	identified := func(argument *schema.Field, rule string) string {
 		s := modeltest.Schema(argument)
@@ -72,12 +72,12 @@ func TestRecoveryRungs(t *testing.T) {
 		return page(modeltest.APIs(t, modeltest.Provider(t, s, "resources: {acme_thing: "+rule+"}"))[0])
 	}
 	const named = "{externalName: {argument: name}}"
-	contains(t, identified(name, "{}"), "**Recovery rung 2.**", "by its resource identity")
+	contains(t, identified(name, "{}"), "**Found again automatically.**", "by its resource identity")
 	contains(t, identified(name, named), "by its resource identity")
 	contains(t, identified(attribute("name", cty.String), "{}"), "by its resource identity", "needs `name` in the manifest")
 	contains(t, identified(attribute("name", cty.String), named), "by its external name")
-	contains(t, identified(attribute("name", cty.String, schematest.ComputedOnly), "{}"), "**Recovery rung 4.**")
-	contains(t, identified(name, "{fields: {name: {sensitive: true}}}"), "**Recovery rung 4.**")
+	contains(t, identified(attribute("name", cty.String, schematest.ComputedOnly), "{}"), "**Needs a person.**")
+	contains(t, identified(name, "{fields: {name: {sensitive: true}}}"), "**Needs a person.**")
 
 	s := modeltest.Schema(name)
 	s.DataSources = s.Resources
