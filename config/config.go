@@ -81,7 +81,7 @@ type EarlierVersion struct {
 	// Scope is cluster or namespaced for a version that only one of them had.
 	Scope string `json:"scope,omitempty"`
 	// Renamed gives the name that a field has in the next version, by its path in
-	// this one. Both are spelled as in a manifest: retention.days: keepDays.
+	// this one. Both are written as in a manifest: retention.days: keepDays.
 	Renamed map[string]string `json:"renamed,omitempty"`
 	// Storage has the API server store objects in this version, not the current one.
 	Storage bool `json:"storage,omitempty"`
@@ -120,7 +120,7 @@ type Reference struct {
 	Name string `json:"name,omitempty"`
 }
 
-// Behaviour is the part of a rule that acts at run time. The generator settles
+// Behaviour is the part of a rule that acts at run time. The generator resolves
 // it for each kind and writes it into the table of kinds.
 type Behaviour struct {
 	ExternalName *ExternalName `json:"externalName,omitempty"`

@@ -123,20 +123,20 @@ func (e *missingError) Error() string {
 	return e.problem
 }
 
-// looseSpelling makes snake case and camel case, and patterns and names, comparable.
-var looseSpelling = strings.NewReplacer("_", "", "-", "", ".*", "", "*", "", "^", "", "$", "")
+// looseName makes snake case and camel case, and patterns and names, comparable.
+var looseName = strings.NewReplacer("_", "", "-", "", ".*", "", "*", "", "^", "", "$", "")
 
 func (e *missingError) nearest() (nearest string, distance int) {
 	const longest = 200
-	wanted := looseSpelling.Replace(strings.ToLower(e.name[:min(len(e.name), longest)]))
+	wanted := looseName.Replace(strings.ToLower(e.name[:min(len(e.name), longest)]))
 	isPrefix := strings.HasSuffix(e.name, "*")
 	distance = math.MaxInt
 	for candidate := range e.candidates {
-		spelled := looseSpelling.Replace(strings.ToLower(candidate))
+		loose := looseName.Replace(strings.ToLower(candidate))
 		if isPrefix {
-			spelled = spelled[:min(len(spelled), len(wanted))]
+			loose = loose[:min(len(loose), len(wanted))]
 		}
-		if d := levenshtein.Distance(wanted, spelled, nil); d < distance || (d == distance && candidate < nearest) {
+		if d := levenshtein.Distance(wanted, loose, nil); d < distance || (d == distance && candidate < nearest) {
 			nearest, distance = candidate, d
 		}
 	}

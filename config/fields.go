@@ -51,7 +51,7 @@ func checkSegments(segments []string) error {
 	return nil
 }
 
-func (s *settler) fields(w written, patterns []fieldPattern) {
+func (s *combiner) fields(w written, patterns []fieldPattern) {
 	for _, p := range patterns {
 		matched := false
 		matchFields(s.rule.Schema.Body, p.segments, func(path []*schema.Field) {
@@ -100,7 +100,7 @@ func (r *FieldRules) at(path []*schema.Field) *FieldRules {
 	return r
 }
 
-func (s *settler) field(w written, p fieldPattern, path []*schema.Field) {
+func (s *combiner) field(w written, p fieldPattern, path []*schema.Field) {
 	f, rules := path[len(path)-1], s.rule.Fields.at(path)
 	wins := func(key string, value any, problem string) bool {
 		var reason error
@@ -108,7 +108,7 @@ func (s *settler) field(w written, p fieldPattern, path []*schema.Field) {
 			reason = fmt.Errorf("%s %s", s.fieldName(path), problem)
 		}
 		at := p.at.in(key)
-		return s.fits(at, reason) && s.claim(subject{rules, key}, claim{at, w.specificity, p.specificity, value})
+		return s.fits(at, reason) && s.offer(subject{rules, key}, candidate{at, w.specificity, p.specificity, value})
 	}
 	notArgument := unless(f.Settable(), "is set by the provider, so it is not an argument")
 	needed := unless(!f.Required || (len(path) == 1 && s.mayBeExternalName(f.Name)), "is required, so a manifest must be able to set it")
@@ -136,7 +136,7 @@ func unless(fine bool, problem string) string {
 	return problem
 }
 
-func (s *settler) fieldName(path []*schema.Field) string {
+func (s *combiner) fieldName(path []*schema.Field) string {
 	names := []string{s.rule.Type}
 	for _, f := range path {
 		names = append(names, f.Name)
@@ -145,7 +145,7 @@ func (s *settler) fieldName(path []*schema.Field) string {
 }
 
 // mayBeExternalName reports whether the annotation can fill an argument that no manifest sets.
-func (s *settler) mayBeExternalName(name string) bool {
+func (s *combiner) mayBeExternalName(name string) bool {
 	for _, w := range s.matching {
 		if w.ExternalName == nil {
 			continue
@@ -158,12 +158,12 @@ func (s *settler) mayBeExternalName(name string) bool {
 }
 
 // checkFields refuses settings, from one rule or several, that rule each other out.
-func (s *settler) checkFields(rules *FieldRules, object *schema.Shape, path []*schema.Field) {
+func (s *combiner) checkFields(rules *FieldRules, object *schema.Shape, path []*schema.Field) {
 	for name, child := range rules.children {
 		f := object.Field(name)
 		path := append(slices.Clip(path), f)
 		if rule := child.rule; isSet(rule.Required) && (isSet(rule.Omit) || isSet(rule.StatusOnly)) {
-			s.fail(s.claims[subject{child, "required"}].at, fmt.Errorf("%s is also omitted or status-only", s.fieldName(path)))
+			s.fail(s.winners[subject{child, "required"}].at, fmt.Errorf("%s is also omitted or status-only", s.fieldName(path)))
 		}
 		if len(child.rule.References) > 0 && s.madeSecret(path) {
 			s.fail(child.referencesAt, fmt.Errorf("%s is marked sensitive, so it comes from a Secret", s.fieldName(path)))
@@ -172,7 +172,7 @@ func (s *settler) checkFields(rules *FieldRules, object *schema.Shape, path []*s
 	}
 }
 
-func (s *settler) madeSecret(path []*schema.Field) bool {
+func (s *combiner) madeSecret(path []*schema.Field) bool {
 	rules := s.rule.Fields
 	return slices.ContainsFunc(path, func(f *schema.Field) bool {
 		rules = rules.Child(f.Name)

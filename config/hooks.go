@@ -27,7 +27,7 @@ type Request struct {
 	ExternalName string
 	// Arguments are the resource's, and Provider the Terraform provider's.
 	Arguments, Provider Values
-	// ForProvider is spec.forProvider as the manifest spells it, for the Arguments hook.
+	// ForProvider is spec.forProvider as the manifest has it, for the Arguments hook.
 	ForProvider Values
 	// Owner is the value of the ownership tag, in a lookup that has one.
 	Owner string

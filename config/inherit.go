@@ -21,7 +21,7 @@ type inheritance interface {
 }
 
 // inherit fills in what the author's rules leave open.
-func (s *settler) inherit() {
+func (s *combiner) inherit() {
 	rule, from := s.rule, s.rule.Inherited
 	at := place{"Inherited", rule.Type}
 	names := s.wellFormed(at, Resource{Group: &from.Group, Kind: from.Kind, Plural: from.Plural, Version: from.Version, NamespacedVersion: from.NamespacedVersion}, false)

@@ -40,7 +40,7 @@ func (r *resolver) wellFormedLookup(at place, l *Lookup) bool {
 }
 
 // lookupSchema returns what a lookup's arguments go to, and its name. There is none for adopt alone.
-func (s *settler) lookupSchema(l *Lookup) (*schema.Shape, string) {
+func (s *combiner) lookupSchema(l *Lookup) (*schema.Shape, string) {
 	switch {
 	case l.List:
 		return s.schema.Lists[s.rule.Type], "the list call of " + s.rule.Type
@@ -51,7 +51,7 @@ func (s *settler) lookupSchema(l *Lookup) (*schema.Shape, string) {
 	}
 }
 
-func (s *settler) lookupFits(at place, l *Lookup) bool {
+func (s *combiner) lookupFits(at place, l *Lookup) bool {
 	ok := true
 	check := func(err error, keys ...string) { ok = s.fits(at.in(keys...), err) && ok }
 	query, source := s.lookupSchema(l)
@@ -104,7 +104,7 @@ func checkRequired[V any](owner string, object *schema.Shape, given map[string]V
 	return nil
 }
 
-func (s *settler) checkArgument(owner string, object *schema.Shape, name string, text json.RawMessage, values []string) error {
+func (s *combiner) checkArgument(owner string, object *schema.Shape, name string, text json.RawMessage, values []string) error {
 	f, err := argument(owner, object, name)
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func (s *settler) checkArgument(owner string, object *schema.Shape, name string,
 
 // checkValue checks an argument's structure and templates. The runtime converts
 // between primitives, and takes one object for a list of them.
-func (s *settler) checkValue(owner string, shape *schema.Shape, value any, values []string) error {
+func (s *combiner) checkValue(owner string, shape *schema.Shape, value any, values []string) error {
 	kind := shape.Kind
 	elem := cmp.Or(shape.Elem, &schema.Shape{Kind: schema.Dynamic})
 	isSequence := kind == schema.List || kind == schema.Set
@@ -150,7 +150,7 @@ func (s *settler) checkValue(owner string, shape *schema.Shape, value any, value
 	return fmt.Errorf("%s must be a %s", owner, shape.Type().FriendlyName())
 }
 
-func (s *settler) checkMembers(owner string, shape, elem *schema.Shape, members map[string]any, values []string) error {
+func (s *combiner) checkMembers(owner string, shape, elem *schema.Shape, members map[string]any, values []string) error {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		if shape.Kind == schema.Object {
 			f, err := argument(owner, shape, name)

@@ -32,7 +32,7 @@ func (r *resolver) wellFormedReferences(at place, references []Reference) {
 	named := map[string]bool{}
 	for i, ref := range references {
 		at := at.in(strconv.Itoa(i))
-		r.fail(at.in("name"), referenceSpelling.check(ref.Name))
+		r.fail(at.in("name"), referenceSyntax.check(ref.Name))
 		if named[ref.Name] {
 			r.fail(at, errors.New("each further reference needs a name of its own"))
 		}
@@ -74,7 +74,7 @@ func cannotRefer(path []*schema.Field) string {
 }
 
 // checkTargets looks at the references of the kinds that will be generated, now
-// that the rules of their targets are settled.
+// that the rules of their targets are resolved.
 func (r *resolver) checkTargets(rules *Rules) {
 	var walk func(*FieldRules)
 	walk = func(fields *FieldRules) {

@@ -12,7 +12,7 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-// Rules is a configuration settled against a schema.
+// Rules is a configuration resolved against a schema.
 type Rules struct {
 	// Resources and DataSources are those that get a kind, sorted by type.
 	Resources, DataSources []*Rule
@@ -70,7 +70,7 @@ func (r *FieldRules) Rule() Field {
 	return r.rule
 }
 
-// Resolve checks a configuration against a schema, and settles it. p may be nil.
+// Resolve checks a configuration against a schema, and combines its rules. p may be nil.
 // The error joins every fault, each with its line if p came from a file. Beside it
 // come the rules without what is faulty, so that a caller can look for further faults.
 //
@@ -85,14 +85,14 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 		r.inherited = p.Inherited.Resources()
 	}
 	r.checkProvider(p)
-	provider := r.settling(&Rule{Type: "the provider", Schema: &schema.Resource{Body: s.Config}}, nil)
+	provider := r.combining(&Rule{Type: "the provider", Schema: &schema.Resource{Body: s.Config}}, nil)
 	provider.fields(written{at: place{"providerFields"}}, r.fieldPatterns(place{"providerFields"}, p.ProviderFields, false))
 	provider.checkFields(provider.rule.Fields, s.Config, nil)
 	r.providerFields = provider.rule.Fields
 
-	resources := r.settleAll("resources", p.Resources, s.Resources)
+	resources := r.combineAll("resources", p.Resources, s.Resources)
 	selected := r.filter(p, slices.Sorted(maps.Keys(s.Resources)))
-	dataSources := r.settleAll("dataSources", p.DataSources, s.DataSources)
+	dataSources := r.combineAll("dataSources", p.DataSources, s.DataSources)
 	rules := &Rules{ProviderFields: r.providerFields}
 	for _, name := range selected {
 		rules.Resources = append(rules.Resources, resources[name])
@@ -123,7 +123,7 @@ type resolver struct {
 	schema    *schema.Provider
 	trials    map[string]*trial
 	inherited map[string]*inherited.Resource
-	// providerFields is settled first, because templates must know which settings are secret.
+	// providerFields is resolved first, because templates must know which settings are secret.
 	providerFields *FieldRules
 }
 
@@ -197,8 +197,8 @@ type written struct {
 	fieldPatterns []fieldPattern
 }
 
-// settleAll returns the rule of every resource, or of every data source that has one.
-func (r *resolver) settleAll(section string, rules map[string]Resource, schemas map[string]*schema.Resource) map[string]*Rule {
+// combineAll returns the rule of every resource, or of every data source that has one.
+func (r *resolver) combineAll(section string, rules map[string]Resource, schemas map[string]*schema.Resource) map[string]*Rule {
 	isData, noun := section == "dataSources", "resource"
 	if isData {
 		noun = "data source"
@@ -216,17 +216,17 @@ func (r *resolver) settleAll(section string, rules map[string]Resource, schemas 
 			matching[name] = append(matching[name], w)
 		}
 	}
-	settled := make(map[string]*Rule, len(types))
+	resolved := make(map[string]*Rule, len(types))
 	for _, name := range types {
 		if !isData || len(matching[name]) > 0 {
-			settled[name] = &Rule{Type: name, DataSource: isData, Schema: schemas[name]}
+			resolved[name] = &Rule{Type: name, DataSource: isData, Schema: schemas[name]}
 			if !isData {
-				settled[name].Inherited = r.inherited[name]
+				resolved[name].Inherited = r.inherited[name]
 			}
-			r.settling(settled[name], matching[name]).settle()
+			r.combining(resolved[name], matching[name]).combine()
 		}
 	}
-	return settled
+	return resolved
 }
 
 func stateOnlyByDefault(resourceType string) bool {

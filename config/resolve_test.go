@@ -26,8 +26,8 @@ func acme(t *testing.T) *schema.Provider {
 	return s
 }
 
-// settled returns the rules by type.
-func settled(t *testing.T, text string) map[string]*Rule {
+// resolved returns the rules by type.
+func resolved(t *testing.T, text string) map[string]*Rule {
 	t.Helper()
 	rules, err := Resolve(parsed(t, text), acme(t))
 	if err != nil {
@@ -61,7 +61,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestTheMoreSpecificRuleWins(t *testing.T) {
-	rules := settled(t, `
+	rules := resolved(t, `
 resources:
   "*":
     version: v1
@@ -112,14 +112,14 @@ func TestFieldPatterns(t *testing.T) {
 	} {
 		var got []string
 		matchFields(s.Resources["acme_db_instance"].Body, strings.Split(pattern, "."), func(path []*schema.Field) {
-			got = append(got, (&settler{rule: &Rule{}}).fieldName(path)[1:])
+			got = append(got, (&combiner{rule: &Rule{}}).fieldName(path)[1:])
 		})
 		expect(t, pattern, strings.Join(got, " "), want)
 	}
 }
 
-func TestReferencesAndLookupsAreSettled(t *testing.T) {
-	rules := settled(t, `
+func TestReferencesAndLookupsAreResolved(t *testing.T) {
+	rules := resolved(t, `
 resources:
   acme_net_subnet:
     lookup: {list: true, match: [network_id]}
@@ -207,7 +207,7 @@ func TestTheManualsExamplesWorkAndShowEveryKey(t *testing.T) {
 	}
 	var examples string
 	for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(manual, -1) {
-		settled(t, string(example[1]))
+		resolved(t, string(example[1]))
 		examples += string(example[1])
 	}
 	for _, value := range []any{Provider{}, Resource{}, Field{}, Reference{}, ExternalName{}, Lookup{}} {

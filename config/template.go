@@ -12,7 +12,7 @@ import (
 
 // checkTemplate parses a template, and checks the names that it takes from its
 // data: the arguments, the provider's settings, and the given plain values.
-func (s *settler) checkTemplate(text string, values ...string) error {
+func (s *combiner) checkTemplate(text string, values ...string) error {
 	parsed, err := template.New("").Parse(text)
 	if err != nil {
 		return fmt.Errorf("not a valid template: %s", strings.TrimPrefix(err.Error(), "template: :1: "))
@@ -25,7 +25,7 @@ func (s *settler) checkTemplate(text string, values ...string) error {
 	return nil
 }
 
-func (s *settler) checkDataPath(names, values []string) error {
+func (s *combiner) checkDataPath(names, values []string) error {
 	switch {
 	case slices.Contains(values, names[0]) && len(names) == 1:
 		return nil

@@ -17,7 +17,7 @@ import (
 
 // This file has the checks that need no schema.
 
-type spelling struct {
+type syntax struct {
 	pattern *regexp.Regexp
 	rule    string
 }
@@ -25,18 +25,18 @@ type spelling struct {
 const label = `[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?`
 
 var (
-	nameSpelling      = spelling{regexp.MustCompile(`^` + label + `$`), "lower-case letters, digits and hyphens, such as aws"}
-	rootGroupSpelling = spelling{regexp.MustCompile(`^` + label + `(\.` + label + `)+$`), "a lower-case domain name, such as aws.example.org"}
-	groupSpelling     = spelling{nameSpelling.pattern, "lower-case letters, digits and hyphens, such as ec2"}
+	nameSyntax      = syntax{regexp.MustCompile(`^` + label + `$`), "lower-case letters, digits and hyphens, such as aws"}
+	rootGroupSyntax = syntax{regexp.MustCompile(`^` + label + `(\.` + label + `)+$`), "a lower-case domain name, such as aws.example.org"}
+	groupSyntax     = syntax{nameSyntax.pattern, "lower-case letters, digits and hyphens, such as ec2"}
 	// Kubernetes allows 63 characters, and the list kind adds four.
-	kindSpelling      = spelling{regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,58}$`), "a capital letter and up to 58 letters and digits, such as SecurityGroup"}
-	pluralSpelling    = spelling{regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`), "a lower-case name of up to 63 characters, such as securitygroups"}
-	versionSpelling   = spelling{regexp.MustCompile(`^v[1-9]\d{0,8}((alpha|beta)[1-9]\d{0,8})?$`), "a Kubernetes version, such as v1alpha1, v1beta2 or v1"}
-	referenceSpelling = spelling{regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`), "in snake case, such as security_group"}
+	kindSyntax      = syntax{regexp.MustCompile(`^[A-Z][A-Za-z0-9]{0,58}$`), "a capital letter and up to 58 letters and digits, such as SecurityGroup"}
+	pluralSyntax    = syntax{regexp.MustCompile(`^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$`), "a lower-case name of up to 63 characters, such as securitygroups"}
+	versionSyntax   = syntax{regexp.MustCompile(`^v[1-9]\d{0,8}((alpha|beta)[1-9]\d{0,8})?$`), "a Kubernetes version, such as v1alpha1, v1beta2 or v1"}
+	referenceSyntax = syntax{regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`), "in snake case, such as security_group"}
 )
 
 // check accepts the empty string, which stands for the default.
-func (s spelling) check(text string) error {
+func (s syntax) check(text string) error {
 	if text == "" || s.pattern.MatchString(text) {
 		return nil
 	}
@@ -44,8 +44,8 @@ func (s spelling) check(text string) error {
 }
 
 func (r *resolver) checkProvider(p *Provider) {
-	r.fail(place{"name"}, nameSpelling.check(p.Name))
-	r.fail(place{"rootGroup"}, rootGroupSpelling.check(p.RootGroup))
+	r.fail(place{"name"}, nameSyntax.check(p.Name))
+	r.fail(place{"rootGroup"}, rootGroupSyntax.check(p.RootGroup))
 	if strings.HasSuffix("."+p.RootGroup, ".k8s.io") || strings.HasSuffix("."+p.RootGroup, ".kubernetes.io") {
 		r.fail(place{"rootGroup"}, errors.New("is reserved by Kubernetes; use a domain of your own"))
 	}
@@ -60,18 +60,18 @@ func (r *resolver) checkProvider(p *Provider) {
 // wellFormed reports a rule's faults, and returns it without the settings that
 // are too faulty to try on a schema.
 func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
-	if rule.Group != nil && r.fail(at.in("group"), groupSpelling.check(*rule.Group)) {
+	if rule.Group != nil && r.fail(at.in("group"), groupSyntax.check(*rule.Group)) {
 		rule.Group = nil
 	}
-	spelled := func(key string, s spelling, text *string) {
+	check := func(key string, s syntax, text *string) {
 		if r.fail(at.in(key), s.check(*text)) {
 			*text = ""
 		}
 	}
-	spelled("kind", kindSpelling, &rule.Kind)
-	spelled("plural", pluralSpelling, &rule.Plural)
-	spelled("version", versionSpelling, &rule.Version)
-	spelled("namespacedVersion", versionSpelling, &rule.NamespacedVersion)
+	check("kind", kindSyntax, &rule.Kind)
+	check("plural", pluralSyntax, &rule.Plural)
+	check("version", versionSyntax, &rule.Version)
+	check("namespacedVersion", versionSyntax, &rule.NamespacedVersion)
 	if !r.wellFormedVersions(at.in("earlierVersions"), rule.EarlierVersions) {
 		rule.EarlierVersions = nil
 	}
@@ -111,7 +111,7 @@ func (r *resolver) wellFormedVersions(at place, versions []EarlierVersion) bool 
 	ok := true
 	for i, v := range versions {
 		at := at.in(strconv.Itoa(i))
-		err := versionSpelling.check(v.Version)
+		err := versionSyntax.check(v.Version)
 		switch {
 		case v.Version == "":
 			err = errors.New("needs a version")

@@ -20,18 +20,18 @@ func Init(out string, c config.Provider, runtime string) (err error) {
 	if c.Name == "" || model.Label(c.Name) != c.Name {
 		return fmt.Errorf("the name %q must be lower-case letters, digits and hyphens", c.Name)
 	}
-	settled, err := (&input{}).withDefaults(&c, Options{Out: out})
+	complete, err := (&input{}).withDefaults(&c, Options{Out: out})
 	if err != nil {
 		return err
 	}
-	if err := module.CheckImportPath(settled.Module); err != nil {
+	if err := module.CheckImportPath(complete.Module); err != nil {
 		return err
 	}
-	files, err := scaffold.Files(settled)
+	files, err := scaffold.Files(complete)
 	if err != nil {
 		return err
 	}
-	if files[scaffold.ModuleFile], err = scaffold.Module(settled.Module, runtime); err != nil {
+	if files[scaffold.ModuleFile], err = scaffold.Module(complete.Module, runtime); err != nil {
 		return err
 	}
 	// It imports the table of kinds, so `go mod tidy` would fail. The first run adds it.

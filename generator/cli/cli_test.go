@@ -153,8 +153,8 @@ func TestSummary(t *testing.T) {
 		return append(more, "--out", t.TempDir(), "--schema", schema)
 	}
 	expect(t, generate(sample("plural-clash")), succeeded,
-		"Clashes settled:\n  acme_box_registries: the plural is registriesresources",
-		"2 kinds in 1 group, in both scopes; 1 clash settled, 0 subtrees collapsed, 0 warnings.\n")
+		"Clashes resolved:\n  acme_box_registries: the plural is registriesresources",
+		"2 kinds in 1 group, in both scopes; 1 clash resolved, 0 subtrees collapsed, 0 warnings.\n")
 	expect(t, generate(sample("too-deep")), succeeded, "Subtrees collapsed", "\n  acme_waf_rule: statement.", "which its reference page lists")
 	expect(t, generate(filepath.Join(testbed.Root(), "testdata", "sandbox.json"), "--config", filepath.Join(testbed.Root(), "internal", "sandbox", "provider.yaml")), succeeded,
 		"After an interrupted create, found again automatically by the data source sandbox_networks (1):\n  sandbox_network\n",

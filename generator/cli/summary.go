@@ -47,7 +47,7 @@ func printCheck(w io.Writer, repo string, r *generator.Report) bool {
 func printSummary(w io.Writer, repo string, r *generator.Report) {
 	printRecovery(w, r.Kinds)
 	printCollapsed(w, r.Collapsed)
-	printNotes(w, "Clashes settled:", r.Clashes)
+	printNotes(w, "Clashes resolved:", r.Clashes)
 	printNotes(w, "Warnings:", r.Warnings)
 	printNotes(w, "Not carried over from upjet:", r.NotCarried)
 	if len(r.Edited) > 0 {
@@ -59,7 +59,7 @@ func printSummary(w io.Writer, repo string, r *generator.Report) {
 	for _, k := range r.Kinds {
 		groups[k.Group] = true
 	}
-	fmt.Fprintf(w, "%s in %s, in both scopes; %s settled, %s collapsed, %s.\n",
+	fmt.Fprintf(w, "%s in %s, in both scopes; %s resolved, %s collapsed, %s.\n",
 		count(len(r.Kinds), "kind", "kinds"), count(len(groups), "group", "groups"), count(len(r.Clashes), "clash", "clashes"),
 		count(len(r.Collapsed), "subtree", "subtrees"), count(len(r.Warnings), "warning", "warnings"))
 	fmt.Fprintf(w, "%s: %s written, %d removed, %d unchanged.\n", repo, count(len(r.Written), "file", "files"), len(r.Removed), r.Unchanged)

@@ -44,7 +44,7 @@ type Field struct {
 	Schema *schema.Field
 	Fields Fields
 
-	// Embedded is set for a list of objects that is spelled as its one item.
+	// Embedded is set for a list of objects that is written as its one item.
 	Embedded bool
 	Integer  bool
 	// Identifier keeps an argument out of initProvider.

@@ -57,13 +57,13 @@ func Value(t Fataler, shape *schema.Shape, text string) cty.Value {
 	return v
 }
 
-// Spell spells a schema much as the generator would, for tests of the runtime
-// that cannot depend on it. To stay clear of clashes, a name only gets a prefix:
+// Fields names the fields of a schema much as the generator would, for tests of the
+// runtime that cannot depend on it. To stay clear of clashes, a name only gets a prefix:
 // size is xsize, and the secret token is xtokenSecretRef.
-func Spell(shape *schema.Shape) kinds.Fields {
+func Fields(shape *schema.Shape) kinds.Fields {
 	fields := kinds.Verbatim(shape)
 	for _, f := range fields {
-		f.JSON, f.Fields = "x"+f.JSON, Spell(f.Schema.Shape)
+		f.JSON, f.Fields = "x"+f.JSON, Fields(f.Schema.Shape)
 		if f.Secret = f.Schema.Sensitive || f.Schema.WriteOnly; f.Secret {
 			f.JSON, f.Fields, f.Views = f.JSON+"SecretRef", nil, f.Views&^kinds.AtProvider
 		}

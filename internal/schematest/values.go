@@ -78,7 +78,7 @@ func (f filler) field(t *rapid.T, field *schema.Field) cty.Value {
 		most = min(most, field.MaxItems)
 	}
 	if field.MaxItems == 1 && !f.state {
-		// A manifest spells this as an object, which is there or not.
+		// A manifest writes this as an object, which is there or not.
 		least = 1
 	}
 	return f.collection(t, field.Shape, field.Type(), least, most)

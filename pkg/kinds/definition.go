@@ -13,7 +13,7 @@ import (
 
 // Settings is what the runtime needs to know of the Terraform provider itself.
 type Settings struct {
-	// Config is the schema of the provider's arguments, and Fields their spelling
+	// Config is the schema of the provider's arguments, and Fields their form
 	// in a ProviderConfig's spec.config, whose view is ForProvider.
 	Config *schema.Shape
 	Fields Fields
@@ -27,7 +27,7 @@ type Definition struct {
 	TerraformType string
 	DataSource    bool
 	Schema        *schema.Resource
-	// Fields spells Schema.Body.
+	// Fields says how a manifest writes Schema.Body.
 	Fields    Fields
 	Behaviour config.Behaviour
 	// LookupSchema is the body of the data source, or the arguments of the list
@@ -49,10 +49,10 @@ const (
 	AtProvider
 )
 
-// Fields spells an object: one Field for each of the schema's, in its order.
+// Fields says how a manifest writes an object: one Field for each of the schema's, in its order.
 type Fields []*Field
 
-// Field says how a manifest spells one Terraform field.
+// Field says how a manifest writes one Terraform field.
 type Field struct {
 	Schema *schema.Field
 	// JSON is the field's name in a manifest; for a secret, the name that ends in
@@ -62,13 +62,13 @@ type Field struct {
 	// AtProvider, and an omitted field is nowhere.
 	Views View
 	// Secret is set for a sensitive or write-only field, whether the schema or the
-	// author says so. Fields inside it have no spelling.
+	// author says so. Fields inside it have no name in a manifest.
 	Secret bool
 	// Unpublished keeps a secret out of the connection Secret.
 	Unpublished bool
-	// Single is set for a list or set of at most one item that is spelled as the item.
+	// Single is set for a list or set of at most one item that is written as the item.
 	Single bool
-	// Fields spells Schema.Shape.Innermost(), if that is an object.
+	// Fields is for Schema.Shape.Innermost(), if that is an object.
 	Fields     Fields
 	References []Reference
 }
@@ -129,7 +129,7 @@ func (fs Fields) Named(name string) *Field {
 	return fs[i]
 }
 
-// At returns the last field on a path that has a spelling, or nil.
+// At returns the last field on a path that has a name in a manifest, or nil.
 func (fs Fields) At(path cty.Path) *Field {
 	var last *Field
 	for _, step := range path {
@@ -144,7 +144,7 @@ func (fs Fields) At(path cty.Path) *Field {
 	return last
 }
 
-// Verbatim spells the objects in shape as Terraform does: its own names, arrays
+// Verbatim writes the objects in shape as Terraform does: its own names, arrays
 // for all lists and sets, and secrets in place.
 func Verbatim(shape *schema.Shape) Fields {
 	members := shape.Innermost().Fields

@@ -13,7 +13,7 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-// The stored form holds the schema and its spelling in one tree, without
+// The stored form holds the schema and its form in a manifest in one tree, without
 // descriptions.
 
 type storedDefinition struct {
@@ -213,7 +213,7 @@ func storeFields(fields Fields) []storedField {
 		if len(f.Fields) == len(shape.Fields) {
 			s.Fields = storeFields(f.Fields)
 		} else {
-			// The inside of a secret or omitted field needs no spelling, but it still has a type.
+			// The inside of a secret or omitted field is in no manifest, but it still has a type.
 			s.Fields = storeShape(shape)
 		}
 		out[i] = s

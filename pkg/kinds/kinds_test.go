@@ -19,7 +19,7 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-// notStored is what the runtime has no use for: prose, and spellings inside a secret.
+// notStored is what the runtime has no use for: prose, and manifest names inside a secret.
 var notStored = cmp.Options{
 	cmpopts.IgnoreFields(schema.Field{}, "Description", "Deprecated"),
 	cmpopts.IgnoreFields(schema.Resource{}, "Description", "Deprecated"),
@@ -37,7 +37,7 @@ func TestWhatIsEncodedDecodes(t *testing.T) {
 		r := st.Resource().Draw(t, "resource")
 		other := rapid.OneOf(rapid.Just[*schema.Shape](nil), rapid.Just(schema.NewObject()), st.Body()).Draw(t, "other")
 
-		definition := &kinds.Definition{TerraformType: "acme_x", Schema: r, Fields: st.Spell(r.Body), LookupSchema: other}
+		definition := &kinds.Definition{TerraformType: "acme_x", Schema: r, Fields: st.Fields(r.Body), LookupSchema: other}
 		data, encodeErr := kinds.EncodeDefinition(definition)
 		decoded, err := kinds.DecodeDefinition(data)
 		if diff := st.Diff(definition, decoded, notStored); encodeErr != nil || err != nil || diff != "" {
@@ -101,7 +101,7 @@ func TestFormat1StaysReadable(t *testing.T) {
 	}
 	settings, err := kinds.DecodeSettings(data)
 	token := schema.NewObject(st.Attribute("token", cty.String, st.Sensitive))
-	if diff := st.Diff(&kinds.Settings{Config: token, Fields: st.Spell(token), Meta: zone, MaxConcurrentCalls: 4}, settings, notStored); err != nil || diff != "" {
+	if diff := st.Diff(&kinds.Settings{Config: token, Fields: st.Fields(token), Meta: zone, MaxConcurrentCalls: 4}, settings, notStored); err != nil || diff != "" {
 		t.Error(err, diff)
 	}
 }

@@ -1,5 +1,5 @@
 // Package kinds is the table that the generator writes and the runtime reads:
-// which kinds a provider has, and how each spells its Terraform values.
+// which kinds a provider has, and how each writes its Terraform values.
 //
 // Generated code holds a Table literal. The bulk, one Definition for each kind,
 // is in embedded JSON files that are decoded only when a kind is used.

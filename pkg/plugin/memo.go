@@ -13,7 +13,7 @@ import (
 type Memo struct {
 	request  *tfprotov6.ReadResourceRequest
 	prepared shortcut.Prepared
-	// noShortcut is set once the shortcut has seen a change, which may be in how it spells the object.
+	// noShortcut is set once the shortcut has seen a change, which may be in how it encodes the object.
 	noShortcut bool
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// maxFaults is how many faults of one file are spelled out.
+// maxFaults is how many faults of one file are listed.
 const maxFaults = 20
 
 // converter turns the wire form into the model, and collects every fault.

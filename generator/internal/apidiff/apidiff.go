@@ -17,7 +17,7 @@ import (
 // What is a sort of change.
 type What string
 
-// The sorts of change. Scripts depend on these spellings.
+// The sorts of change. Scripts depend on these exact words.
 const (
 	KindAdded      What = "kind added"
 	KindRemoved    What = "kind removed"

@@ -77,9 +77,9 @@ func checkRenames(from, to kinds.APIVersion) error {
 		}
 		switch next := strings.Join(renamed, "."); {
 		case !hasField(from, names):
-			errs = append(errs, fmt.Errorf("renamed: %s has no field %s; spell its path as a manifest does", from.Name, path))
+			errs = append(errs, fmt.Errorf("renamed: %s has no field %s; write its path as a manifest does", from.Name, path))
 		case !hasField(to, renamed):
-			errs = append(errs, fmt.Errorf("renamed: %s has no field %s; give the new name alone, as a manifest spells it", to.Name, next))
+			errs = append(errs, fmt.Errorf("renamed: %s has no field %s; give the new name alone, as a manifest has it", to.Name, next))
 		case taken[next] != "":
 			errs = append(errs, fmt.Errorf("renamed: both %s and %s of %s become %s", taken[next], path, from.Name, next))
 		default:

@@ -51,7 +51,7 @@ func (p *Provider) categories(role string) []string {
 
 // Build walks one resource. reserved is what its earlier versions take of a CRD's budget.
 func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
-	s := &speller{targets: p.targets, owner: k.Source()}
+	s := &walker{targets: p.targets, owner: k.Source()}
 	nodes := s.resource(k)
 	pin, err := k.encodePin(nodes)
 	if err := errors.Join(append(s.errs, err)...); err != nil {
@@ -100,7 +100,7 @@ func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
 const WholeView = "*"
 
 // fitInto collapses what does not fit. It returns no nodes if that is all of them.
-func (s *speller) fitInto(nodes []*node, room int) (kept []*node, paths []string) {
+func (s *walker) fitInto(nodes []*node, room int) (kept []*node, paths []string) {
 	const text = "is a free-form object, to keep the CRD within its size"
 	collapsed, fits := collapse(nodes, room)
 	if !fits {

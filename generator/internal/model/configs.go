@@ -25,9 +25,9 @@ var (
 	}
 )
 
-// BuildConfigs walks the provider's own arguments. For hand-written kinds it only spells them.
+// BuildConfigs walks the provider's own arguments. For hand-written kinds it only names them.
 func (p *Provider) BuildConfigs(handWritten bool) *Configs {
-	s := &speller{owner: "provider", inConfig: true}
+	s := &walker{owner: "provider", inConfig: true}
 	nodes := s.object(nil, p.schema.Config, p.rules.ProviderFields, p.pins.provider, kinds.ForProvider)
 	c := &Configs{Fields: fieldsOf(nodes), Pins: pinsOf(nodes)}
 	if handWritten {

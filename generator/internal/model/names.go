@@ -48,9 +48,13 @@ func exported(camel string) string {
 	return camel
 }
 
+// goNameOf gives a name in a manifest its Go name. strcase.ToCamel would also change
+// letters inside it: isARef must stay IsARef.
+func goNameOf(jsonName string) string { return exported(strings.ToUpper(jsonName[:1]) + jsonName[1:]) }
+
 var notLabel = regexp.MustCompile(`[^a-z0-9]+`)
 
-// Label makes any text a DNS label.
+// Label makes any text a DNS label. strcase.ToKebab would make s3 into s-3.
 func Label(text string) string {
 	return fit(cmp.Or(strings.Trim(notLabel.ReplaceAllString(strings.ToLower(text), "-"), "-"), "x"), maxLabel)
 }
@@ -89,7 +93,8 @@ func GroupDir(group, provider string) string {
 // fieldName is a field's name in Go and in a manifest.
 type fieldName struct{ Go, JSON string }
 
-// plainName spells a Terraform name as upjet does.
+// plainName converts a Terraform name as upjet does, with strcase word by word. On
+// the whole name, strcase would know no acronyms and make crc32c into crc32C.
 func plainName(terraform string) fieldName {
 	n := name.NewFromSnake(terraform)
 	return fieldName{exported(fit(n.Camel, maxName)), cmp.Or(fit(n.LowerCamelComputed, maxName), "x")}
@@ -102,7 +107,7 @@ func secretName(terraform string) fieldName {
 }
 
 // isRegular reports whether a Terraform name is lower-case words between single
-// underscores. No two such names are spelled alike.
+// underscores. No two such names convert alike.
 func isRegular(terraform string) bool {
 	previous := '_'
 	for _, r := range terraform {
@@ -117,7 +122,7 @@ func isRegular(terraform string) bool {
 // uniqueNames hands out Go names.
 type uniqueNames map[string]bool
 
-func (taken uniqueNames) claim(wanted string) string {
+func (taken uniqueNames) take(wanted string) string {
 	got := wanted
 	for n := 2; taken[got]; n++ {
 		got = wanted + "_" + strconv.Itoa(n)

@@ -44,7 +44,7 @@ type KindPin struct {
 
 func (p *KindPin) singular() string { return cmp.Or(p.Singular, strings.ToLower(p.Kind)) }
 
-// FieldPins holds, by Terraform name, the fields of an object whose spelling a
+// FieldPins holds, by Terraform name, the fields of an object whose name or form a
 // change of the schema could alter.
 type FieldPins map[string]FieldPin
 
@@ -176,7 +176,7 @@ func pinsOf(nodes []*node) FieldPins {
 		if n.Views == 0 {
 			continue
 		}
-		pin := FieldPin{As: n.spelledAs()}
+		pin := FieldPin{As: n.writtenAs()}
 		if len(n.children) > 0 {
 			pin.Fields = pinsOf(n.children)
 		}

@@ -2,7 +2,7 @@
 // the emitters cannot disagree.
 //
 // NewProvider names the kinds, which is the only step that looks at more than one
-// resource. Provider.Build then walks one resource: it spells the fields for the
+// resource. Provider.Build then walks one resource: it names the fields for the
 // runtime's table, collapses what does not fit in a CRD, and makes the types.
 // Builds share nothing, so they can run side by side and be dropped after use.
 package model
@@ -28,7 +28,7 @@ type Provider struct {
 	Name, Module, RootGroup string
 	// Groups are sorted by name, and their kinds too.
 	Groups []*Group
-	// Notes are the clashes between kinds that were settled.
+	// Notes are the clashes between kinds that were resolved.
 	Notes []Note
 	// Budget is the size past which a CRD's subtrees are collapsed.
 	Budget int
@@ -66,8 +66,8 @@ type Kind struct {
 	NamespacedVersion string
 
 	pin *KindPin
-	// spelling is the kind's fields without references, for those who refer to it.
-	spelling func() []*node
+	// plainFields is the kind's fields without references, for those who refer to it.
+	plainFields func() []*node
 }
 
 // VersionIn returns the current version of the kind's package in a tree.

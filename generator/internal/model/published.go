@@ -15,7 +15,7 @@ import (
 
 // asPublished takes the fields out of an object that were not published, and adds
 // those that the schema lacks.
-func (s *speller) asPublished(parent *node, nodes []*node, views kinds.View) []*node {
+func (s *walker) asPublished(parent *node, nodes []*node, views kinds.View) []*node {
 	rest := maps.Clone(s.inherited)
 	if parent != nil {
 		if rest = nil; parent.published != nil {
@@ -79,7 +79,7 @@ func (n *node) publishedAsRequired(view kinds.View) bool {
 	return n.isRequired() && (p.Identifier || (p.Unsent && !n.Secret && n.parent != nil))
 }
 
-// viewInside is the view that spells the inside of an object. Where status would
+// viewInside is the view that describes the inside of an object. Where status would
 // show nothing of a block, upjet gives it the type of the argument.
 func (n *node) viewInside(view kinds.View) kinds.View {
 	if n.published == nil || view != kinds.AtProvider || n.Views&kinds.ForProvider == 0 ||

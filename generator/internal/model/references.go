@@ -18,7 +18,7 @@ import (
 type referenceNames struct{ ref, selector string }
 
 // refer adds the Ref or Refs field and the Selector field of each reference.
-func (s *speller) refer(n *node, taken map[string]*node) {
+func (s *walker) refer(n *node, taken map[string]*node) {
 	rules := n.rules.Rule().References
 	if n.published != nil && n.published.Reference != nil {
 		rules = s.referAsPublished(n, rules, taken)
@@ -39,7 +39,7 @@ func (s *speller) refer(n *node, taken map[string]*node) {
 
 // referAsPublished gives the published fields the target of the rule that has no
 // name, and returns the other rules. The fields stay also if there is no target.
-func (s *speller) referAsPublished(n *node, rules []config.Reference, taken map[string]*node) []config.Reference {
+func (s *walker) referAsPublished(n *node, rules []config.Reference, taken map[string]*node) []config.Reference {
 	published := n.published.Reference
 	var target kinds.Reference
 	err := errors.New(cmp.Or(published.Why, "the configuration takes its target away"))
@@ -50,12 +50,12 @@ func (s *speller) referAsPublished(n *node, rules []config.Reference, taken map[
 	if err != nil {
 		s.note(NotCarried, n, "%s cannot be resolved, since %v; the nearest is a rule under references, with a resource and an attribute", published.Ref, err)
 	}
-	named := func(name string) fieldName { return fieldName{exported(strings.ToUpper(name[:1]) + name[1:]), name} }
+	named := func(name string) fieldName { return fieldName{goNameOf(name), name} }
 	s.addReference(n, named(published.Ref), named(published.Selector), target, taken)
 	return rules
 }
 
-func (s *speller) target(rule config.Reference) (kinds.Reference, error) {
+func (s *walker) target(rule config.Reference) (kinds.Reference, error) {
 	target := s.targets[source{cmp.Or(rule.Resource, rule.DataSource), rule.Resource == ""}]
 	path, err := target.statusPath(rule.Attribute)
 	if err != nil {
@@ -64,7 +64,7 @@ func (s *speller) target(rule config.Reference) (kinds.Reference, error) {
 	return kinds.Reference{Group: target.Group.Name, Version: target.Version, NamespacedVersion: target.NamespacedVersion, Kind: target.Name, Path: path}, nil
 }
 
-func (s *speller) addReference(n *node, ref, selector fieldName, target kinds.Reference, taken map[string]*node) {
+func (s *walker) addReference(n *node, ref, selector fieldName, target kinds.Reference, taken map[string]*node) {
 	if holder := cmp.Or(taken[ref.JSON], taken[selector.JSON]); holder != nil {
 		s.errs = append(s.errs, fmt.Errorf("%s: %s: %s or %s is taken by %s; give the reference a name of its own",
 			s.owner, n.path(), ref.JSON, selector.JSON, holder.Schema.Name))
@@ -75,14 +75,14 @@ func (s *speller) addReference(n *node, ref, selector fieldName, target kinds.Re
 	n.referenceNames, n.References = append(n.referenceNames, referenceNames{ref.Go, selector.Go}), append(n.References, target)
 }
 
-// statusPath spells a Terraform path that has all its indexes as a field path
+// statusPath writes a Terraform path that has all its indexes as a field path
 // under status.atProvider. The configuration has checked it against the schema.
 func (k *Kind) statusPath(attribute string) (string, error) {
 	if attribute == "" {
 		return "", nil
 	}
 	var path fieldpath.Segments
-	shape, nodes, single := k.Rule.Schema.Body, k.spelling(), false
+	shape, nodes, single := k.Rule.Schema.Body, k.plainFields(), false
 	for segment := range strings.SplitSeq(attribute, ".") {
 		switch shape.Kind {
 		case schema.Object:

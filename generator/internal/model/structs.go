@@ -18,7 +18,7 @@ type builder struct {
 	mayShare   bool
 	names      uniqueNames
 	// made holds the nested types by the name of their field. Views and branches
-	// that spell an object alike use one type.
+	// that give an object the same fields use one type.
 	made map[string][]*Struct
 }
 
@@ -31,7 +31,7 @@ func (b *builder) typeName(part string) string {
 	if name := b.kind + part; !b.otherKinds[name] {
 		return name
 	}
-	return b.names.claim(b.kind + "_" + part)
+	return b.names.take(b.kind + "_" + part)
 }
 
 // view returns the type of a whole view. nodes is nil if it is free-form.
@@ -52,7 +52,7 @@ func (b *builder) object(prefix string, nodes []*node, view kinds.View) *Struct 
 		if n.Views&view == 0 {
 			continue
 		}
-		f := Field{GoName: goNames.claim(n.goName), JSON: n.JSON, Doc: n.doc, Type: b.typeOf(prefix, n, view)}
+		f := Field{GoName: goNames.take(n.goName), JSON: n.JSON, Doc: n.doc, Type: b.typeOf(prefix, n, view)}
 		f.Merge = n.merge(view)
 		if n.parent != nil && n.isRequired() {
 			// In every view, so that they can still share the type.
@@ -97,14 +97,14 @@ func (n *node) merge(view kinds.View) Merge {
 func referenceFields(n *node, goNames uniqueNames) []Field {
 	var fields []Field
 	for i, r := range n.References {
-		ref := Field{GoName: goNames.claim(n.referenceNames[i].ref), JSON: r.Ref, Type: Type{Known: Reference}}
+		ref := Field{GoName: goNames.take(n.referenceNames[i].ref), JSON: r.Ref, Type: Type{Known: Reference}}
 		r.Kind = cmp.Or(r.Kind, "resource")
 		ref.Doc = "Names the " + r.Kind + " that supplies " + n.JSON + "."
 		if isSequence(n.Schema.Shape) {
 			ref.Type.Collections, ref.Doc = string(Array), "Names each "+r.Kind+" that adds to "+n.JSON+"."
 		}
 		fields = append(fields, ref, Field{
-			GoName: goNames.claim(n.referenceNames[i].selector), JSON: r.Selector, Type: Type{Known: Selector},
+			GoName: goNames.take(n.referenceNames[i].selector), JSON: r.Selector, Type: Type{Known: Selector},
 			Doc: "Selects by label the " + r.Kind + " for " + n.JSON + ".",
 		})
 	}
@@ -121,7 +121,7 @@ var (
 )
 
 func (b *builder) typeOf(prefix string, n *node, view kinds.View) Type {
-	// upjet spells a secret collection in initProvider as if it were no secret.
+	// upjet writes a secret collection in initProvider as if it were no secret.
 	if n.Secret && (n.published == nil || view != kinds.InitProvider || n.SecretForm() == kinds.SecretKey) {
 		return secretTypes[n.SecretForm()]
 	}
@@ -163,7 +163,7 @@ func (b *builder) nested(name string, n *node, view kinds.View) *Struct {
 	case kinds.InitProvider:
 		name += "Init"
 	}
-	s.Name, b.made[n.goName] = b.names.claim(name), append(b.made[n.goName], s)
+	s.Name, b.made[n.goName] = b.names.take(name), append(b.made[n.goName], s)
 	return s
 }
 

@@ -95,7 +95,7 @@ func (c Change) describe(v cty.Value) string {
 	return strings.TrimSpace(text.String())
 }
 
-// FieldPath spells a Terraform path as a path in the manifest. It ends at a secret.
+// FieldPath writes a Terraform path as a path in the manifest. It ends at a secret.
 // ok is false if the path does not start at a field.
 func FieldPath(fields kinds.Fields, path cty.Path) (text string, ok bool) {
 	var f *kinds.Field
@@ -114,8 +114,8 @@ func FieldPath(fields kinds.Fields, path cty.Path) (text string, ok bool) {
 			if shape == nil || shape.Elem == nil {
 				return text, text != ""
 			}
-			spelledAsItem := f.Single && shape == f.Schema.Shape
-			if shape.Kind != schema.Set && !spelledAsItem && values.Present(step.Key) && step.Key.Type().IsPrimitiveType() {
+			writtenAsItem := f.Single && shape == f.Schema.Shape
+			if shape.Kind != schema.Set && !writtenAsItem && values.Present(step.Key) && step.Key.Type().IsPrimitiveType() {
 				text = keyPath(text, primitiveText(step.Key))
 			}
 			shape = shape.Elem

@@ -44,7 +44,7 @@ func TestChanges(t *testing.T) {
 	}
 }
 
-func TestFieldPathNeverSpellsASecretOrAMemberOfASet(t *testing.T) {
+func TestFieldPathNeverShowsASecretOrAMemberOfASet(t *testing.T) {
 	path := cty.GetAttrPath
 	guest := value(t, "'guests':[{'key':'secret'}]").GetAttr("guests").AsValueSlice()[0]
 	for want, path := range map[string]cty.Path{

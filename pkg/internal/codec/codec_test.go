@@ -26,10 +26,10 @@ var (
 		st.Block("owner", schema.List, 1, user...), st.Block("users", schema.List, 0, user...),
 		st.Block("guests", schema.Set, 0, user...), st.Block("roles", schema.Map, 0, user...),
 	)
-	fields = st.Spell(body)
+	fields = st.Fields(body)
 )
 
-// value takes Terraform's names, and manifest those of st.Spell. Both take single quotes for double ones.
+// value takes Terraform's names, and manifest those of st.Fields. Both take single quotes for double ones.
 func value(t *testing.T, members string) cty.Value {
 	t.Helper()
 	return st.Value(t, body, "{"+members+"}")

@@ -1,5 +1,5 @@
 // Package codec translates between the JSON of a Kubernetes object and
-// Terraform values, by the spelling in the table of kinds.
+// Terraform values, by the names and forms in the table of kinds.
 //
 // Absent, empty and zero stay distinct: whatever a manifest leaves out is null,
 // blocks too. Decoding checks the whole schema, because the API server does not
@@ -41,9 +41,9 @@ type Decoder struct {
 	// Unavailable says, after Decode, why each unknown value is unknown.
 	Unavailable []error
 
-	// lenient accepts what Terraform's own JSON syntax does: a primitive of another
+	// loose accepts what Terraform's own JSON syntax does: a primitive of another
 	// type, and one object for a list of them.
-	lenient bool
+	loose bool
 }
 
 // Decode returns the value of a JSON object, whose path in the manifest is root.
@@ -168,14 +168,14 @@ func (d *Decoder) value(shape *schema.Shape, fields kinds.Fields, ty cty.Type, p
 		return d.entries(shape, fields, ty, path, object)
 	case isSequence && isArray:
 		return d.items(shape, fields, ty, path, array)
-	case isSequence && isObject && d.lenient:
+	case isSequence && isObject && d.loose:
 		return d.items(shape, fields, ty, path, []any{raw})
 	case shape.Kind.IsPrimitive() && !isObject && !isArray:
 		v := impliedValue(raw)
 		if v.Type() == ty {
 			return v, nil
 		}
-		if converted, err := convert.Convert(v, ty); err == nil && d.lenient && inRange(converted) {
+		if converted, err := convert.Convert(v, ty); err == nil && d.loose && inRange(converted) {
 			return converted, nil
 		}
 	}

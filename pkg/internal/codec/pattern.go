@@ -13,7 +13,7 @@ import (
 )
 
 // ParsePatterns reads paths to leave alone, separated by commas or white space,
-// such as "desiredCount, tags[kubernetes.io/*]". A name is spelled as in the
+// such as "desiredCount, tags[kubernetes.io/*]". A name is written as in the
 // manifest or as in Terraform.
 func ParsePatterns(fields kinds.Fields, text string) ([]merge.Pattern, error) {
 	inBrackets := false

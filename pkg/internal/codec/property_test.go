@@ -25,7 +25,7 @@ type author struct {
 	shuffle func([]any) []any
 }
 
-// write spells a value as a user would, and puts its secrets into Secrets.
+// write gives a value as a user would, and puts its secrets into Secrets.
 func (s author) write(t st.Fataler, shape *schema.Shape, fields kinds.Fields, v cty.Value) any {
 	switch shape.Kind {
 	case schema.Object:
@@ -96,7 +96,7 @@ func (s author) store(t st.Fataler, f *kinds.Field, v cty.Value) any {
 func TestAnyManifestDecodesWithoutLoss(t *testing.T) {
 	st.Check(t, func(t *rapid.T) {
 		body := st.Body().Draw(t, "body")
-		fields, stored := st.Spell(body), author{secrets: secrets{}}
+		fields, stored := st.Fields(body), author{secrets: secrets{}}
 		for range 3 {
 			want := st.Partial(body).Draw(t, "arguments")
 			d := stored.decoder()
@@ -112,7 +112,7 @@ func TestAnyManifestDecodesWithoutLoss(t *testing.T) {
 func TestShufflingAManifestsSetsChangesNothing(t *testing.T) {
 	st.Check(t, func(t *rapid.T) {
 		body := st.Body().Draw(t, "body")
-		fields, enforced, seeds := st.Spell(body), st.Partial(body).Draw(t, "forProvider"), st.Partial(body).Draw(t, "initProvider")
+		fields, enforced, seeds := st.Fields(body), st.Partial(body).Draw(t, "forProvider"), st.Partial(body).Draw(t, "initProvider")
 		merged := func(shuffle func([]any) []any) merge.Result {
 			stored := author{secrets: secrets{}, shuffle: shuffle}
 			decode := func(v cty.Value) cty.Value {
@@ -185,8 +185,8 @@ func underSecret(shape *schema.Shape, path cty.Path) bool {
 
 func TestEverySecretIsPublishedAndNoneIsShown(t *testing.T) {
 	st.Check(t, func(t *rapid.T) {
-		body := st.Body().Filter(func(body *schema.Shape) bool { return HoldsSecret(st.Spell(body)) }).Draw(t, "body")
-		fields := st.Spell(body)
+		body := st.Body().Filter(func(body *schema.Shape) bool { return HoldsSecret(st.Fields(body)) }).Draw(t, "body")
+		fields := st.Fields(body)
 		before, _ := planted(t, body, st.Partial(body).Draw(t, "before"))
 		state, count := planted(t, body, st.State(body).Draw(t, "state"))
 

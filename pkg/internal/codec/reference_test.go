@@ -12,7 +12,7 @@ import (
 // decodeReferring resolves a name to itself, and a selector to its label.
 func decodeReferring(t *testing.T, spec string) string {
 	t.Helper()
-	referring := st.Spell(body)
+	referring := st.Fields(body)
 	referring.Named("name").References = []kinds.Reference{{Ref: "aRef", Selector: "aSelector"}, {Ref: "bRef", Selector: "bSelector"}}
 	referring.Named("ports").References = []kinds.Reference{{Ref: "cRefs", Selector: "cSelector"}, {Ref: "dRefs", Selector: "dSelector"}}
 	d := Decoder{View: kinds.ForProvider, Resolve: func(r Reference) (found []any, _ error) {

@@ -122,9 +122,9 @@ func DecodeEntry(f *schema.Field, data []byte) (cty.Value, error) {
 	return DecodeVerbatim(f, "value", raw)
 }
 
-// DecodeVerbatim reads parsed JSON that is spelled as Terraform spells it.
+// DecodeVerbatim reads parsed JSON that has Terraform's own names and forms.
 func DecodeVerbatim(f *schema.Field, root string, raw any) (cty.Value, error) {
-	d := Decoder{View: kinds.AtProvider, lenient: true}
+	d := Decoder{View: kinds.AtProvider, loose: true}
 	return d.value(f.Shape, kinds.Verbatim(f.Shape), f.Type(), root, raw)
 }
 

@@ -42,7 +42,7 @@ func finderOf(t *testing.T, def *kinds.Definition) finder.Finder {
 	s, err := sandboxSchema()
 	testbed.Must(t, err)
 	return finder.Finder{
-		Kind: def, Provider: &kinds.Settings{Config: s.Config, Fields: st.Spell(s.Config)},
+		Kind: def, Provider: &kinds.Settings{Config: s.Config, Fields: st.Fields(s.Config)},
 		Settings: st.Value(t, s.Config, `{'region': 'north', 'token': 'the-token'}`),
 		Public:   func() []string { return nil }, Warn: func(err error) { t.Errorf("warned: %v", err) },
 	}
@@ -63,7 +63,7 @@ func kind(t *testing.T, name, rule string) finder.Finder {
 	for _, r := range rules.Resources {
 		if r.Type == name {
 			return finderOf(t, &kinds.Definition{
-				TerraformType: name, Schema: r.Schema, Fields: st.Spell(r.Schema.Body), Behaviour: r.Behaviour, LookupSchema: r.LookupSchema,
+				TerraformType: name, Schema: r.Schema, Fields: st.Fields(r.Schema.Body), Behaviour: r.Behaviour, LookupSchema: r.LookupSchema,
 			})
 		}
 	}
@@ -82,7 +82,7 @@ func identified(t *testing.T, required ...string) finder.Finder {
 		f := r.Identity.Body.Field(name)
 		f.Required, f.Optional = true, false
 	}
-	return finderOf(t, &kinds.Definition{TerraformType: "acme_thing", Schema: r, Fields: st.Spell(r.Body)})
+	return finderOf(t, &kinds.Definition{TerraformType: "acme_thing", Schema: r, Fields: st.Fields(r.Body)})
 }
 
 // connect gives a finder a provider in this process, with a cloud of its own.

@@ -80,7 +80,7 @@ func newTap(t *testing.T, protocol int, s *schema.Resource) tap {
 	return p
 }
 
-// request is a call about a resource, with its values spelled out.
+// request is a call about a resource, with its values written out.
 type request struct {
 	Method string
 	Fields map[string]any
@@ -102,22 +102,22 @@ func (p tap) take(t *testing.T) []request {
 			if can, ok := r.Fields["clientCapabilities"].(map[string]any); ok {
 				delete(can, "deferralAllowed")
 			}
-			p.spell(t, r.Fields, p.schema.Body)
+			p.expand(t, r.Fields, p.schema.Body)
 			requests = append(requests, r)
 		}
 	}
 	return requests
 }
 
-// spell replaces encoded values by text that shows types, nulls and unknowns.
-func (p tap) spell(t *testing.T, message map[string]any, shape *schema.Shape) {
+// expand replaces encoded values by text that shows types, nulls and unknowns.
+func (p tap) expand(t *testing.T, message map[string]any, shape *schema.Shape) {
 	for name, field := range message {
 		switch field := field.(type) {
 		case map[string]any:
 			if name == "identityData" {
-				p.spell(t, field, p.schema.Identity.Body)
+				p.expand(t, field, p.schema.Identity.Body)
 			} else {
-				p.spell(t, field, shape)
+				p.expand(t, field, shape)
 			}
 		case string:
 			raw, _ := base64.StdEncoding.DecodeString(field) // only the two below are bytes

@@ -64,13 +64,13 @@ func (s Secrets) Within(value string) bool {
 		trimmed := strings.TrimSpace(secret)
 		switch {
 		case len(trimmed) > len(value):
-			// No spelling is shorter than the secret, which spares most values the search.
+			// No encoding is shorter than the secret, which spares most values the search.
 			return false
 		case len(trimmed) < minInsideWord && strings.Trim(trimmed, "0123456789") == "":
 			return trimmed != "" && trimmed == value
 		}
-		return slices.ContainsFunc(spellings(secret), func(spelling string) bool {
-			return len(find(value, spelling, len(trimmed) < minDistinctive)) > 0
+		return slices.ContainsFunc(encodings(secret), func(encoding string) bool {
+			return len(find(value, encoding, len(trimmed) < minDistinctive)) > 0
 		})
 	})
 }
@@ -89,8 +89,8 @@ func (s Secrets) Except(public []string) Secrets {
 	})
 }
 
-// spellings returns the ways in which a provider or its cloud may quote a whole secret.
-func spellings(secret string) []string {
+// encodings returns the ways in which a provider or its cloud may quote a whole secret.
+func encodings(secret string) []string {
 	trimmed := strings.TrimSpace(secret)
 	if trimmed == "" {
 		return nil
@@ -104,9 +104,9 @@ func spellings(secret string) []string {
 	return out
 }
 
-// forms adds the lines of a secret to its spellings, since an error may quote just one.
+// forms adds the lines of a secret to its encodings, since an error may quote just one.
 func forms(secret string) []string {
-	out := spellings(secret)
+	out := encodings(secret)
 	for line := range strings.Lines(secret) {
 		if line = strings.TrimSpace(line); len(line) >= minDistinctive {
 			out = append(out, line)

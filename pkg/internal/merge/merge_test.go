@@ -35,7 +35,7 @@ func value(t *testing.T, members string) cty.Value {
 	return st.Value(t, body, "{"+members+"}")
 }
 
-func spell(paths []cty.Path) string {
+func pathsText(paths []cty.Path) string {
 	var texts []string
 	for _, path := range paths {
 		var text strings.Builder
@@ -107,7 +107,7 @@ func TestMerge(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := Merge(body, value(t, c.enforced), value(t, c.seed))
 			same(t, "configuration", r.Config, value(t, c.want))
-			if seeded, hidden := spell(r.Seeded), spell(r.Hidden); seeded != c.seeded || hidden != c.hidden {
+			if seeded, hidden := pathsText(r.Seeded), pathsText(r.Hidden); seeded != c.seeded || hidden != c.hidden {
 				t.Errorf("seeded %q and hidden %q, want %q and %q", seeded, hidden, c.seeded, c.hidden)
 			}
 		})

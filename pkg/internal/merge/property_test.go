@@ -109,7 +109,7 @@ func TestForProviderAlwaysSurvives(t *testing.T) {
 				t.Fatalf("%s: %v", when, errs)
 			}
 			for _, path := range leaves(m.body, nil, m.enforced) {
-				same(t, when+" at "+spell([]cty.Path{path}), values.At(got, path), values.At(m.enforced, path))
+				same(t, when+" at "+pathsText([]cty.Path{path}), values.At(got, path), values.At(m.enforced, path))
 			}
 		}
 	})
@@ -120,7 +120,7 @@ func TestWhatForProviderDoesNotSetIsASeed(t *testing.T) {
 		for _, path := range leaves(m.body, nil, m.Config) {
 			seeded := slices.ContainsFunc(m.Seeded, path.HasPrefix)
 			if seeded != values.At(m.enforced, path).IsNull() {
-				t.Fatalf("%s: seeded is %v", spell([]cty.Path{path}), seeded)
+				t.Fatalf("%s: seeded is %v", pathsText([]cty.Path{path}), seeded)
 			}
 			if seeded {
 				same(t, "seed", values.At(m.Config, path), values.At(m.seed, path))

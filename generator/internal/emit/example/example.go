@@ -30,7 +30,7 @@ func Write(dst []byte, api *model.API, o *model.Object, sample docs.Example) []b
 	w := writer{out: dst, namespaced: o.Namespaced}
 	var given map[string]any
 	if sample != nil {
-		given = map[string]any{"spec": map[string]any{"forProvider": spell(api.Definition.Fields, sample)}}
+		given = map[string]any{"spec": map[string]any{"forProvider": toManifest(api.Definition.Fields, sample)}}
 	}
 	w.fields(0, o.Root, false, given)
 	return w.out

@@ -26,6 +26,7 @@ func makeSocketDir() (string, error) { return os.MkdirTemp(tempDir(), "planewrig
 func environment(path, socketDir string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "TF_LOG") })
 	name, _, _ := strings.Cut(strings.TrimPrefix(filepath.Base(path), "terraform-provider-"), "_")
+	// Not strcase, which would make auth0 into AUTH_0.
 	name = strings.ToUpper(strings.ReplaceAll(strings.TrimSuffix(name, ".exe"), "-", "_"))
 	for _, suffix := range []string{"", "_SDK", "_SDK_PROTO", "_PROVIDER", "_PROVIDER_" + name} {
 		env = append(env, "TF_LOG"+suffix+"=off")

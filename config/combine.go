@@ -9,13 +9,13 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-// settler builds the Rule of one resource from the rules that match it.
-type settler struct {
+// combiner builds the Rule of one resource from the rules that match it.
+type combiner struct {
 	*resolver
 	rule *Rule
-	// matching has the most specific rule first, so the first claim on a setting wins.
+	// matching has the most specific rule first, so the first candidate for a setting wins.
 	matching []written
-	claims   map[subject]claim
+	winners  map[subject]candidate
 }
 
 // subject is one thing that rules can set.
@@ -24,23 +24,24 @@ type subject struct {
 	setting string
 }
 
-type claim struct {
+// candidate is the value that one rule has for a subject.
+type candidate struct {
 	at              place
 	resource, field specificity
 	value           any
 }
 
-func (r *resolver) settling(rule *Rule, matching []written) *settler {
+func (r *resolver) combining(rule *Rule, matching []written) *combiner {
 	rule.Fields = &FieldRules{}
-	return &settler{resolver: r, rule: rule, matching: matching, claims: map[subject]claim{}}
+	return &combiner{resolver: r, rule: rule, matching: matching, winners: map[subject]candidate{}}
 }
 
-// claim reports whether c is the first on its subject. Two equally specific
+// offer reports whether c is the first on its subject. Two equally specific
 // rules that disagree are a fault, because neither has a reason to win.
-func (s *settler) claim(about subject, c claim) bool {
-	first, taken := s.claims[about]
+func (s *combiner) offer(about subject, c candidate) bool {
+	first, taken := s.winners[about]
 	if !taken {
-		s.claims[about] = c
+		s.winners[about] = c
 	} else if first.resource == c.resource && first.field == c.field && !reflect.DeepEqual(first.value, c.value) {
 		s.fail(c.at, fmt.Errorf("disagrees on %s with %s, which is just as specific; add a more specific rule",
 			s.rule.Type, s.source.describe(s.source.line(first.at), first.at)))
@@ -48,18 +49,18 @@ func (s *settler) claim(about subject, c claim) bool {
 	return !taken
 }
 
-func (s *settler) wins(w written, value any, keys ...string) bool {
-	return s.claim(subject{setting: place(keys).id()}, claim{at: w.at.in(keys...), resource: w.specificity, value: value})
+func (s *combiner) wins(w written, value any, keys ...string) bool {
+	return s.offer(subject{setting: place(keys).id()}, candidate{at: w.at.in(keys...), resource: w.specificity, value: value})
 }
 
-func take[T comparable](s *settler, w written, key string, value T, settled *T) {
+func take[T comparable](s *combiner, w written, key string, value T, resolved *T) {
 	var unset T
 	if value != unset && s.wins(w, value, key) {
-		*settled = value
+		*resolved = value
 	}
 }
 
-func (s *settler) settle() {
+func (s *combiner) combine() {
 	rule, behaviour := s.rule, &s.rule.Behaviour
 	// Fields come first: the rest depends on which are secret.
 	for _, w := range s.matching {
@@ -111,7 +112,7 @@ func (b *Behaviour) turnOn(other Behaviour) {
 }
 
 // paths adds the paths that fit to a list, which all matching rules contribute to.
-func (s *settler) paths(w written, name string, given []string, all *[]string, check func(owner string, object *schema.Shape, path string) error) {
+func (s *combiner) paths(w written, name string, given []string, all *[]string, check func(owner string, object *schema.Shape, path string) error) {
 	for _, path := range given {
 		if s.fits(w.at.in(name, path), check(s.rule.Type, s.rule.Schema.Body, path)) && !slices.Contains(*all, path) {
 			*all = append(*all, path)
@@ -119,20 +120,20 @@ func (s *settler) paths(w written, name string, given []string, all *[]string, c
 	}
 }
 
-// entries settles a map key by key. fit returns the value to keep.
-func (s *settler) entries(w written, name string, given map[string]string, settled *map[string]string, fit func(key, value string) (string, error)) {
+// entries combines a map key by key. fit returns the value to keep.
+func (s *combiner) entries(w written, name string, given map[string]string, resolved *map[string]string, fit func(key, value string) (string, error)) {
 	for key, value := range given {
 		value, err := fit(key, value)
 		if s.fits(w.at.in(name, key), err) && s.wins(w, value, name, key) {
-			if *settled == nil {
-				*settled = map[string]string{}
+			if *resolved == nil {
+				*resolved = map[string]string{}
 			}
-			(*settled)[key] = value
+			(*resolved)[key] = value
 		}
 	}
 }
 
-func (s *settler) connectionDetail(_, text string) (string, error) {
+func (s *combiner) connectionDetail(_, text string) (string, error) {
 	path, err := parseValuePath(s.rule, text)
 	if err == nil && path.writeOnly {
 		err = fmt.Errorf("%s.%s is write-only, so the provider never returns it", s.rule.Type, text)
@@ -140,7 +141,7 @@ func (s *settler) connectionDetail(_, text string) (string, error) {
 	return path.text, err
 }
 
-func (s *settler) renamedKey(key, renamed string) (string, error) {
+func (s *combiner) renamedKey(key, renamed string) (string, error) {
 	keys := defaultKeys("attribute", s.rule.Schema.Body, s.rule.Fields)
 	if checkSecretKey(key) != nil || !slices.ContainsFunc(keys, func(pattern string) bool { return matchesName(pattern, key) }) {
 		return "", &missingError{fmt.Sprintf("%s publishes no key %q", s.rule.Type, key), key, slices.Values(keys)}
@@ -148,7 +149,7 @@ func (s *settler) renamedKey(key, renamed string) (string, error) {
 	return renamed, nil
 }
 
-func (s *settler) timeout(operation, limit string) (string, error) {
+func (s *combiner) timeout(operation, limit string) (string, error) {
 	timeouts := s.rule.Schema.Body.Field("timeouts")
 	if timeouts == nil || timeouts.Shape.Kind != schema.Object {
 		return "", &missingError{problem: s.rule.Type + " has no timeouts", candidates: slices.Values([]string{})}
@@ -158,21 +159,21 @@ func (s *settler) timeout(operation, limit string) (string, error) {
 }
 
 // checkConnectionKeys refuses two values under one key, of which one would be lost.
-func (s *settler) checkConnectionKeys() {
+func (s *combiner) checkConnectionKeys() {
 	behaviour := s.rule.Behaviour
 	taken := map[string]string{}
 	maps.Copy(taken, behaviour.ConnectionDetails)
 	for _, key := range slices.Sorted(maps.Keys(behaviour.RenameConnectionKeys)) {
 		renamed := behaviour.RenameConnectionKeys[key]
 		if other, clash := taken[renamed]; clash {
-			at := s.claims[subject{setting: place{"renameConnectionKeys", key}.id()}].at
+			at := s.winners[subject{setting: place{"renameConnectionKeys", key}.id()}].at
 			s.fail(at, fmt.Errorf("%s already publishes %s under %q", s.rule.Type, other, renamed))
 		}
 		taken[renamed] = key
 	}
 }
 
-func (s *settler) externalNameFits(at place, naming *ExternalName) bool {
+func (s *combiner) externalNameFits(at place, naming *ExternalName) bool {
 	ok := true
 	if naming.Argument != "" {
 		f, err := s.publicArgument(naming.Argument)
@@ -188,7 +189,7 @@ func (s *settler) externalNameFits(at place, naming *ExternalName) bool {
 }
 
 // publicArgument returns a top-level argument that may be shown.
-func (s *settler) publicArgument(name string) (*schema.Field, error) {
+func (s *combiner) publicArgument(name string) (*schema.Field, error) {
 	f, err := argument(s.rule.Type, s.rule.Schema.Body, name)
 	if err == nil && holdsSecret(f, s.rule.Fields.Child(name)) {
 		return nil, fmt.Errorf("%s.%s is secret", s.rule.Type, name)

@@ -63,8 +63,8 @@ func isSequence(s *schema.Shape) bool { return s.Kind == schema.List || s.Kind =
 
 func isSet(flag *bool) bool { return flag != nil && *flag }
 
-// spelledAs says how a field that holds objects is written, where there is a choice.
-func (n *node) spelledAs() string {
+// writtenAs says how a field that holds objects is written, where there is a choice.
+func (n *node) writtenAs() string {
 	switch shape := n.Schema.Shape; {
 	case n.Secret:
 		return ""
@@ -77,8 +77,8 @@ func (n *node) spelledAs() string {
 	}
 }
 
-// speller decides how the fields of one resource are written in a manifest.
-type speller struct {
+// walker decides how the fields of one resource are written in a manifest.
+type walker struct {
 	// targets is nil to leave references out.
 	targets  map[source]*Kind
 	owner    string
@@ -89,11 +89,11 @@ type speller struct {
 	errs      []error
 }
 
-func (s *speller) note(topic Topic, n *node, format string, args ...any) {
+func (s *walker) note(topic Topic, n *node, format string, args ...any) {
 	s.notes = append(s.notes, Note{Topic: topic, Resource: s.owner, Path: n.path(), Text: fmt.Sprintf(format, args...)})
 }
 
-func (s *speller) resource(k *Kind) []*node {
+func (s *walker) resource(k *Kind) []*node {
 	views := allViews
 	if k.Rule.DataSource {
 		views &^= kinds.InitProvider
@@ -105,7 +105,7 @@ func (s *speller) resource(k *Kind) []*node {
 	return s.object(nil, k.Rule.Schema.Body, k.Rule.Fields, k.fieldPins(), views)
 }
 
-func (s *speller) object(parent *node, object *schema.Shape, rules *config.FieldRules, pins FieldPins, views kinds.View) []*node {
+func (s *walker) object(parent *node, object *schema.Shape, rules *config.FieldRules, pins FieldPins, views kinds.View) []*node {
 	storage, nodes := make([]node, len(object.Fields)), make([]*node, len(object.Fields))
 	for i, f := range object.Fields {
 		n := &storage[i]
@@ -130,7 +130,7 @@ func (s *speller) object(parent *node, object *schema.Shape, rules *config.Field
 		if isSet(n.rules.Rule().Required) && n.tooCostlyToRequire() {
 			s.note(Warning, n, "has references and is inside a collection, so the API server cannot afford to require it; remove required")
 		}
-		// An omitted field is spelled too, so that the runtime knows the secrets in it.
+		// An omitted field is walked too, so that the runtime knows the secrets in it.
 		if inner := n.Schema.Shape.Innermost(); inner.Kind == schema.Object {
 			n.children = s.object(n, inner, n.rules, n.pin.Fields, n.Views)
 			n.Fields = fieldsOf(n.children)
@@ -171,7 +171,7 @@ func (n *node) ownViews() kinds.View {
 // name gives each field its names, and returns who has which in a manifest. A
 // pinned name goes first and a regular one second, so a field that is new
 // upstream never takes the name of one that was published.
-func (s *speller) name(nodes []*node) map[string]*node {
+func (s *walker) name(nodes []*node) map[string]*node {
 	taken, wanted := make(map[string]*node, len(nodes)), make([]string, len(nodes))
 	take := func(n *node, name string) {
 		if n.JSON == "" && name != "" && taken[name] == nil {
@@ -203,7 +203,7 @@ func (s *speller) name(nodes []*node) map[string]*node {
 			take(n, n.alternative(wanted[i], attempt))
 		}
 		if n.renamed = n.JSON != wanted[i]; n.renamed {
-			n.goName = exported(strings.ToUpper(n.JSON[:1]) + n.JSON[1:])
+			n.goName = goNameOf(n.JSON)
 			if holder := taken[wanted[i]]; holder != nil {
 				s.note(Clash, n, "the field is %s, because %s is the name of %s", n.JSON, wanted[i], holder.Schema.Name)
 			}
@@ -220,14 +220,14 @@ func (n *node) alternative(wanted string, attempt int) string {
 }
 
 // chooseSingle makes a block of at most one item an object, unless it was published otherwise.
-func (s *speller) chooseSingle(n *node) {
+func (s *walker) chooseSingle(n *node) {
 	const remedy = "to follow the schema, give the kind a new version and keep this one under earlierVersions"
 	shape, atMostOne := n.Schema.Shape, n.Schema.MaxItems == 1
 	switch {
 	case n.published != nil:
 		n.Single = n.published.Embedded && isSequence(shape)
 	case !isSequence(shape) || shape.Elem.Kind != schema.Object:
-		if n.pin.As != "" && n.pin.As != n.spelledAs() {
+		if n.pin.As != "" && n.pin.As != n.writtenAs() {
 			s.note(Warning, n, "was published as an %s, which its new type cannot be; existing manifests break", n.pin.As)
 		}
 	case n.pin.As == asObject && !atMostOne:
@@ -246,7 +246,7 @@ var (
 	secretWords = []string{"pass", "secret", "token", "credential", "_key"}
 )
 
-func (s *speller) warnIfLooksSecret(n *node) {
+func (s *walker) warnIfLooksSecret(n *node) {
 	name := n.Schema.Name
 	if n.Views != 0 && !n.extra && n.Schema.Shape.Innermost().Kind == schema.String && n.rules.Rule().Sensitive == nil &&
 		slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) }) && secretEnding.MatchString(name) {

@@ -15,27 +15,27 @@ import (
 // standIn is the value of a field that is to be there, with nothing of the sample's in it.
 type standIn struct{}
 
-// spell turns a Terraform example's arguments into a manifest's. What does not fit the schema is left out.
-func spell(fields kinds.Fields, arguments map[string]any) map[string]any {
-	spelled := map[string]any{}
+// toManifest turns a Terraform example's arguments into a manifest's. What does not fit the schema is left out.
+func toManifest(fields kinds.Fields, arguments map[string]any) map[string]any {
+	manifest := map[string]any{}
 	for _, f := range fields {
 		given := arguments[f.Schema.Name]
 		switch {
 		case given == nil || f.Views&kinds.ForProvider == 0:
 		case f.Secret:
-			spelled[f.JSON] = standIn{}
+			manifest[f.JSON] = standIn{}
 		case len(f.References) > 0 && holdsExpression(given):
-			spelled[f.References[0].Ref] = standIn{}
+			manifest[f.References[0].Ref] = standIn{}
 		default:
 			value := fit(f.Schema.Shape, f.Fields, given)
 			if items, _ := value.([]any); f.Single && len(items) > 0 {
-				spelled[f.JSON] = items[0]
+				manifest[f.JSON] = items[0]
 			} else if value != nil && !f.Single {
-				spelled[f.JSON] = value
+				manifest[f.JSON] = value
 			}
 		}
 	}
-	return spelled
+	return manifest
 }
 
 func holdsExpression(value any) bool {
@@ -63,7 +63,7 @@ func fit(shape *schema.Shape, fields kinds.Fields, value any) any {
 		// A block is always written as a list.
 		return fit(shape, fields, items[0])
 	case shape.Kind == schema.Object && isObject:
-		return spell(fields, entries)
+		return toManifest(fields, entries)
 	case shape.Kind == schema.Map && isObject:
 		return fitEntries(shape, fields, entries)
 	case holdsExpression(value):

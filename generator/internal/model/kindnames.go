@@ -63,8 +63,8 @@ func (r *registry) takeResource(name, owner string) bool {
 
 func pluralOf(kind string) string { return fit(strings.ToLower(flect.Pluralize(kind)), maxLabel) }
 
-// claimant is a kind while it is being named.
-type claimant struct {
+// applicant is a kind while it is being named.
+type applicant struct {
 	*Kind
 	*registry
 	wantedKind string
@@ -82,7 +82,7 @@ func (k *Kind) source() source { return source{k.Rule.Type, k.Rule.DataSource} }
 // Source is the Terraform type, with "data." in front for a data source.
 func (k *Kind) Source() string { return k.source().String() }
 
-// namer settles names in rounds: the author's, then the pinned, then each kind's
+// namer decides names in rounds: the author's, then the pinned, then each kind's
 // natural name, and last a made-up one for those that lost.
 type namer struct {
 	*Provider
@@ -92,22 +92,22 @@ type namer struct {
 
 func (p *Provider) nameKinds() error {
 	n := &namer{Provider: p, registries: map[string]*registry{}}
-	var all []claimant
+	var all []applicant
 	for _, rule := range slices.Concat(p.rules.Resources, p.rules.DataSources) {
-		all = append(all, n.claimant(rule))
+		all = append(all, n.applicant(rule))
 	}
 	// The shorter type wins, so that zone keeps its names beside zone_list and zones.
-	slices.SortStableFunc(all, func(a, b claimant) int {
+	slices.SortStableFunc(all, func(a, b applicant) int {
 		return cmp.Or(compareBools(a.Rule.DataSource, b.Rule.DataSource), cmp.Compare(len(a.Rule.Type), len(b.Rule.Type)))
 	})
 	for _, c := range all {
-		n.claimConfigured(c)
+		n.takeConfigured(c)
 	}
 	for _, c := range all {
-		claimPinned(c)
+		takePinned(c)
 	}
 	n.reserveRetired()
-	for _, round := range []func(claimant){claimNaturalKind, n.inventKind, claimNaturalResources, n.inventResources} {
+	for _, round := range []func(applicant){takeNaturalKind, n.inventKind, takeNaturalResources, n.inventResources} {
 		for _, c := range all {
 			round(c)
 		}
@@ -140,7 +140,7 @@ func (n *namer) registry(group string) *registry {
 	return n.registries[group]
 }
 
-func (n *namer) claimant(rule *config.Rule) claimant {
+func (n *namer) applicant(rule *config.Rule) applicant {
 	k := &Kind{Rule: rule, Version: cmp.Or(rule.Version, defaultVersion)}
 	if rule.NamespacedVersion != k.Version {
 		k.NamespacedVersion = rule.NamespacedVersion
@@ -154,9 +154,9 @@ func (n *namer) claimant(rule *config.Rule) claimant {
 	}
 	registry := n.registry(group)
 	k.Group = registry.group
-	k.spelling = sync.OnceValue(func() []*node { return (&speller{}).resource(k) })
+	k.plainFields = sync.OnceValue(func() []*node { return (&walker{}).resource(k) })
 	n.targets[k.source()] = k
-	return claimant{Kind: k, registry: registry, wantedKind: kind}
+	return applicant{Kind: k, registry: registry, wantedKind: kind}
 }
 
 // configuredNames is what the author's rule says of the kind's names.
@@ -177,7 +177,7 @@ func (k *Kind) configuredNames() string {
 // namesArePinned is false once the author changes the rule, which is no accident.
 func (k *Kind) namesArePinned() bool { return k.pin.Kind != "" && k.pin.Rule == k.configuredNames() }
 
-func (n *namer) claimConfigured(c claimant) {
+func (n *namer) takeConfigured(c applicant) {
 	const remedy = "%s: the %s %s is taken by %s; give one of them another %[2]s or group"
 	if kind := c.Rule.Kind; kind != "" {
 		if owner := c.kindOwner(kind); owner != "" {
@@ -196,8 +196,8 @@ func (n *namer) claimConfigured(c claimant) {
 	}
 }
 
-// claimPinned gives way only to the author's rule for another kind.
-func claimPinned(c claimant) {
+// takePinned gives way only to the author's rule for another kind.
+func takePinned(c applicant) {
 	if !c.namesArePinned() {
 		return
 	}
@@ -233,14 +233,14 @@ func (n *namer) reserveRetired() {
 	}
 }
 
-func claimNaturalKind(c claimant) {
+func takeNaturalKind(c applicant) {
 	if c.Name == "" && c.kindOwner(c.wantedKind) == "" {
 		c.Name = c.wantedKind
 		c.takeKind(c.Name, c.Source())
 	}
 }
 
-func (n *namer) inventKind(c claimant) {
+func (n *namer) inventKind(c applicant) {
 	for i := 1; c.Name == ""; i++ {
 		if kind := fit(c.wantedKind+"Resource"+numbered(i), maxKind); c.kindOwner(kind) == "" {
 			c.Name = kind
@@ -252,7 +252,7 @@ func (n *namer) inventKind(c claimant) {
 	}
 }
 
-func claimNaturalResources(c claimant) {
+func takeNaturalResources(c applicant) {
 	if plural := pluralOf(c.Name); c.Plural == "" && c.takeResource(plural, c.Source()) {
 		c.Plural = plural
 	}
@@ -261,7 +261,7 @@ func claimNaturalResources(c claimant) {
 	}
 }
 
-func (n *namer) inventResources(c claimant) {
+func (n *namer) inventResources(c applicant) {
 	invent := func(name *string, suffix string) {
 		for i := 1; *name == ""; i++ {
 			if made := fit(strings.ToLower(c.Name)+suffix+numbered(i), maxLabel); c.takeResource(made, c.Source()) {
@@ -278,7 +278,7 @@ func (n *namer) inventResources(c claimant) {
 	}
 }
 
-func (n *namer) clash(c claimant, what, got, wanted, owner string) {
+func (n *namer) clash(c applicant, what, got, wanted, owner string) {
 	n.Notes = append(n.Notes, Note{
 		Topic: Clash, Resource: c.Source(),
 		Text: fmt.Sprintf("the %s is %s, because %s clashes with a name of %s", what, got, wanted, owner),
