@@ -68,7 +68,7 @@ type storedField struct {
 	JSON string `json:"json,omitempty"`
 	// Type lists kinds from the outside in: "list map string".
 	Type string `json:"type"`
-	// Flags has one letter of flagLetters for each flag that is set.
+	// Flags has the letter of each flag that is set.
 	Flags      string        `json:"is,omitempty"`
 	Tuple      *cty.Type     `json:"tuple,omitempty"`
 	MinItems   int           `json:"min,omitempty"`
@@ -82,52 +82,29 @@ var kindNames = []string{
 	schema.Tuple: "tuple", schema.Object: "object", schema.List: "list", schema.Set: "set", schema.Map: "map",
 }
 
-// flagLetters names the flags in the order of flagsOf.
-const flagLetters = "rocswnbgFIAS1U"
-
-func flagsOf(f *Field) [len(flagLetters)]bool {
-	s := f.Schema
-	return [...]bool{
-		s.Required, s.Optional, s.Computed, s.Sensitive, s.WriteOnly,
-		s.Form == schema.NestedAttribute, s.Form == schema.Block, s.Form == schema.GroupBlock,
-		f.Views&ForProvider != 0, f.Views&InitProvider != 0, f.Views&AtProvider != 0, f.Secret, f.Single, f.Unpublished,
-	}
+// flag is one letter of a stored field's Flags.
+type flag struct {
+	letter rune
+	isSet  func(*Field) bool
+	set    func(*Field)
 }
 
-func setFlag(f *Field, letter rune) error {
-	switch s := f.Schema; letter {
-	case 'r':
-		s.Required = true
-	case 'o':
-		s.Optional = true
-	case 'c':
-		s.Computed = true
-	case 's':
-		s.Sensitive = true
-	case 'w':
-		s.WriteOnly = true
-	case 'n':
-		s.Form = schema.NestedAttribute
-	case 'b':
-		s.Form = schema.Block
-	case 'g':
-		s.Form = schema.GroupBlock
-	case 'F':
-		f.Views |= ForProvider
-	case 'I':
-		f.Views |= InitProvider
-	case 'A':
-		f.Views |= AtProvider
-	case 'S':
-		f.Secret = true
-	case '1':
-		f.Single = true
-	case 'U':
-		f.Unpublished = true
-	default:
-		return fmt.Errorf("unknown flag %q", letter)
-	}
-	return nil
+// flags are in the order in which they are stored.
+var flags = []flag{
+	{'r', func(f *Field) bool { return f.Schema.Required }, func(f *Field) { f.Schema.Required = true }},
+	{'o', func(f *Field) bool { return f.Schema.Optional }, func(f *Field) { f.Schema.Optional = true }},
+	{'c', func(f *Field) bool { return f.Schema.Computed }, func(f *Field) { f.Schema.Computed = true }},
+	{'s', func(f *Field) bool { return f.Schema.Sensitive }, func(f *Field) { f.Schema.Sensitive = true }},
+	{'w', func(f *Field) bool { return f.Schema.WriteOnly }, func(f *Field) { f.Schema.WriteOnly = true }},
+	{'n', func(f *Field) bool { return f.Schema.Form == schema.NestedAttribute }, func(f *Field) { f.Schema.Form = schema.NestedAttribute }},
+	{'b', func(f *Field) bool { return f.Schema.Form == schema.Block }, func(f *Field) { f.Schema.Form = schema.Block }},
+	{'g', func(f *Field) bool { return f.Schema.Form == schema.GroupBlock }, func(f *Field) { f.Schema.Form = schema.GroupBlock }},
+	{'F', func(f *Field) bool { return f.Views&ForProvider != 0 }, func(f *Field) { f.Views |= ForProvider }},
+	{'I', func(f *Field) bool { return f.Views&InitProvider != 0 }, func(f *Field) { f.Views |= InitProvider }},
+	{'A', func(f *Field) bool { return f.Views&AtProvider != 0 }, func(f *Field) { f.Views |= AtProvider }},
+	{'S', func(f *Field) bool { return f.Secret }, func(f *Field) { f.Secret = true }},
+	{'1', func(f *Field) bool { return f.Single }, func(f *Field) { f.Single = true }},
+	{'U', func(f *Field) bool { return f.Unpublished }, func(f *Field) { f.Unpublished = true }},
 }
 
 // EncodeDefinition returns the stored form of d.
@@ -203,13 +180,11 @@ func storeFields(fields Fields) []storedField {
 		if shape.Kind == schema.Tuple {
 			s.Tuple = &shape.TupleType
 		}
-		letters := make([]byte, 0, len(flagLetters))
-		for j, set := range flagsOf(f) {
-			if set {
-				letters = append(letters, flagLetters[j])
+		for _, flag := range flags {
+			if flag.isSet(f) {
+				s.Flags += string(flag.letter)
 			}
 		}
-		s.Flags = string(letters)
 		if len(f.Fields) == len(shape.Fields) {
 			s.Fields = storeFields(f.Fields)
 		} else {
@@ -254,8 +229,10 @@ func (l *loader) field(s storedField) *Field {
 		f.JSON = s.Name
 	}
 	for _, letter := range s.Flags {
-		if err := setFlag(f, letter); err != nil {
-			l.fail(s.Name, err)
+		if i := slices.IndexFunc(flags, func(flag flag) bool { return flag.letter == letter }); i >= 0 {
+			flags[i].set(f)
+		} else {
+			l.fail(s.Name, fmt.Errorf("unknown flag %q", letter))
 		}
 	}
 	for _, name := range slices.Backward(strings.Split(s.Type, " ")) {

@@ -126,13 +126,13 @@ func TestAConvertedKindOfFormat1HasItsRules(t *testing.T) {
 		if diff := cmp.Diff(want, def.Behaviour); diff != "" {
 			t.Error(file, diff)
 		}
-		old := def.Inherited //nolint:staticcheck // It has to keep working.
+		old := def.Inherited
 		if diff := cmp.Diff(&inherited.Behaviour{NamedByMetadata: want.NamedByMetadata, ReadByID: true, KnownID: want.KnownID, NoLateInit: want.NoLateInit}, old); diff != "" {
 			t.Error(file, diff)
 		}
 		for from, again := range map[string]*kinds.Definition{
 			"Behaviour": {Behaviour: want},
-			"Inherited": {Behaviour: config.Behaviour{Timeouts: want.Timeouts, Lookup: want.Lookup}, Inherited: old}, //nolint:staticcheck // As above.
+			"Inherited": {Behaviour: config.Behaviour{Timeouts: want.Timeouts, Lookup: want.Lookup}, Inherited: old},
 		} {
 			again.TerraformType, again.Schema, again.Fields = def.TerraformType, def.Schema, def.Fields
 			if data, err := kinds.EncodeDefinition(again); err != nil || string(data) != string(written) {
