@@ -71,6 +71,16 @@ func send[Request, Response any](
 	return response, nil
 }
 
+// sendEncoded is send for a request whose values e has encoded. It sends nothing if one did not fit.
+func sendEncoded[Request, Response any](
+	ctx context.Context, c *client, e *encoder, method func(context.Context, *Request) (*Response, error), request *Request,
+) (*Response, error) {
+	if e.err != nil {
+		return nil, e.err
+	}
+	return send(ctx, c, method, request)
+}
+
 func (c *client) Configure(ctx context.Context, ty cty.Type, config cty.Value) ([]Diagnostic, error) {
 	var e encoder
 	packed := e.value(config, ty)

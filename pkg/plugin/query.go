@@ -15,10 +15,7 @@ const listLimit = 10_000
 func (c *client) ValidateData(ctx context.Context, t Type, config cty.Value) error {
 	var e encoder
 	request := &tfprotov6.ValidateDataResourceConfigRequest{TypeName: t.Name, Config: e.body(t, config)}
-	if e.err != nil {
-		return e.err
-	}
-	response, err := send(ctx, c, c.server.ValidateDataResourceConfig, request)
+	response, err := sendEncoded(ctx, c, &e, c.server.ValidateDataResourceConfig, request)
 	if err != nil {
 		return err
 	}
@@ -27,14 +24,10 @@ func (c *client) ValidateData(ctx context.Context, t Type, config cty.Value) err
 
 func (c *client) ReadData(ctx context.Context, t Type, config cty.Value) (cty.Value, error) {
 	var e encoder
-	request := &tfprotov6.ReadDataSourceRequest{
+	response, err := sendEncoded(ctx, c, &e, c.server.ReadDataSource, &tfprotov6.ReadDataSourceRequest{
 		TypeName: t.Name, Config: e.body(t, config), ProviderMeta: e.meta(t),
 		ClientCapabilities: &tfprotov6.ReadDataSourceClientCapabilities{},
-	}
-	if e.err != nil {
-		return cty.NilVal, e.err
-	}
-	response, err := send(ctx, c, c.server.ReadDataSource, request)
+	})
 	if err != nil {
 		return cty.NilVal, err
 	}
@@ -55,11 +48,8 @@ func (c *client) List(ctx context.Context, t Type, arguments cty.Type, config ct
 		TypeName: t.Name, Config: e.value(config, arguments),
 		IncludeResourceObject: e.value(cty.False, cty.Bool), Limit: e.value(cty.NumberIntVal(listLimit+1), cty.Number),
 	}
-	if e.err != nil {
-		return nil, e.err
-	}
 	stops := c.stops.Load()
-	validated, err := send(ctx, c, lister.ValidateListResourceConfig, request)
+	validated, err := sendEncoded(ctx, c, &e, lister.ValidateListResourceConfig, request)
 	if err != nil {
 		return nil, err
 	}

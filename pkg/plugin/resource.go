@@ -10,14 +10,10 @@ import (
 
 func (c *client) Validate(ctx context.Context, t Type, config cty.Value) error {
 	var e encoder
-	request := &tfprotov6.ValidateResourceConfigRequest{
+	response, err := sendEncoded(ctx, c, &e, c.server.ValidateResourceConfig, &tfprotov6.ValidateResourceConfigRequest{
 		TypeName: t.Name, Config: e.body(t, config),
 		ClientCapabilities: &tfprotov6.ValidateResourceConfigClientCapabilities{WriteOnlyAttributesAllowed: true},
-	}
-	if e.err != nil {
-		return e.err
-	}
-	response, err := send(ctx, c, c.server.ValidateResourceConfig, request)
+	})
 	if err != nil {
 		return err
 	}
@@ -85,10 +81,7 @@ func (c *client) Plan(ctx context.Context, t Type, change Change) (Result, error
 		PriorIdentity: e.identity(t, change.Next.Identity), ProviderMeta: e.meta(t),
 		ClientCapabilities: &tfprotov6.PlanResourceChangeClientCapabilities{},
 	}
-	if e.err != nil {
-		return Result{}, e.err
-	}
-	response, err := send(ctx, c, c.server.PlanResourceChange, request)
+	response, err := sendEncoded(ctx, c, &e, c.server.PlanResourceChange, request)
 	if err != nil {
 		return Result{}, err
 	}
@@ -105,15 +98,11 @@ func (c *client) Plan(ctx context.Context, t Type, change Change) (Result, error
 
 func (c *client) Apply(ctx context.Context, t Type, change Change) (Result, error) {
 	var e encoder
-	request := &tfprotov6.ApplyResourceChangeRequest{
+	response, err := sendEncoded(ctx, c, &e, c.server.ApplyResourceChange, &tfprotov6.ApplyResourceChangeRequest{
 		TypeName: t.Name, Config: e.body(t, change.Config), PriorState: e.body(t, change.Prior),
 		PlannedState: e.body(t, change.Next.Value), PlannedPrivate: change.Next.Private,
 		PlannedIdentity: e.identity(t, change.Next.Identity), ProviderMeta: e.meta(t),
-	}
-	if e.err != nil {
-		return Result{}, e.err
-	}
-	response, err := send(ctx, c, c.server.ApplyResourceChange, request)
+	})
 	if err != nil {
 		return Result{}, err
 	}
@@ -133,13 +122,10 @@ func (c *client) Import(ctx context.Context, t Type, id string, identity cty.Val
 		TypeName: t.Name, Identity: e.identity(t, identity),
 		ClientCapabilities: &tfprotov6.ImportResourceStateClientCapabilities{},
 	}
-	if e.err != nil {
-		return nil, e.err
-	}
 	if request.Identity == nil {
 		request.ID = id
 	}
-	response, err := send(ctx, c, c.server.ImportResourceState, request)
+	response, err := sendEncoded(ctx, c, &e, c.server.ImportResourceState, request)
 	if err != nil {
 		return nil, err
 	}
