@@ -168,19 +168,10 @@ func (r rebuilder) value(f *kinds.Field, shape *schema.Shape, path []string, sho
 	switch shape.Kind {
 	case schema.Object:
 		return r.object(f.Fields, path, shown, written)
-	case schema.Map:
-		entries, counterparts := values.Entries(shown), values.Entries(written)
-		for key, entry := range entries {
-			entries[key] = r.value(f, shape.Elem, append(slices.Clip(path), key), entry, counterparts[key])
-		}
-		return values.Mapping(shown.Type(), entries)
-	case schema.List:
-		items, counterparts := values.Items(shown), values.Items(written)
-		counterparts = append(counterparts, make([]cty.Value, len(items))...)
-		for i, item := range items {
-			items[i] = r.value(f, shape.Elem, append(slices.Clip(path), strconv.Itoa(i)), item, counterparts[i])
-		}
-		return values.Sequence(shown.Type(), items)
+	case schema.Map, schema.List:
+		return values.Transform(shown, func(key, member cty.Value) cty.Value {
+			return r.value(f, shape.Elem, append(slices.Clip(path), primitiveText(key)), member, values.At(written, cty.IndexPath(key)))
+		})
 	default:
 		// Nothing says which member of a set a published secret belongs to.
 		if written.IsNull() {

@@ -46,12 +46,6 @@ type Decoder struct {
 	loose bool
 }
 
-// Decode returns the value of a JSON object, whose path in the manifest is root.
-// A Secret or a reference that cannot be read gives an unknown value.
-func (d *Decoder) Decode(body *schema.Shape, fields kinds.Fields, root string, object map[string]any) (cty.Value, error) {
-	return d.object(body, fields, root, object)
-}
-
 // Parse reads a JSON document with its numbers exact.
 func Parse(data []byte) (any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -67,14 +61,14 @@ func Parse(data []byte) (any, error) {
 	return parsed, nil
 }
 
-func (d *Decoder) object(shape *schema.Shape, fields kinds.Fields, path string, raw map[string]any) (cty.Value, error) {
+// Decode returns the value of a JSON object, which is at path in the manifest.
+// A Secret or a reference that cannot be read gives an unknown value.
+func (d *Decoder) Decode(shape *schema.Shape, fields kinds.Fields, path string, raw map[string]any) (cty.Value, error) {
 	members := make(map[string]cty.Value, len(fields))
-	known := 0
 	var errs []error
 	for _, f := range fields {
 		member := cty.NullVal(f.Schema.Type())
 		if f.Views&d.View != 0 {
-			known += d.countKeys(f, raw)
 			var err error
 			if member, err = d.field(f, path, raw); err != nil {
 				errs = append(errs, err)
@@ -82,7 +76,7 @@ func (d *Decoder) object(shape *schema.Shape, fields kinds.Fields, path string, 
 		}
 		members[f.Schema.Name] = member
 	}
-	if known < len(raw) && !d.Lenient {
+	if !d.Lenient {
 		errs = append(errs, d.unknownKeys(fields, path, raw)...)
 	}
 	if len(errs) > 0 {
@@ -91,36 +85,20 @@ func (d *Decoder) object(shape *schema.Shape, fields kinds.Fields, path string, 
 	return cty.ObjectVal(members), nil
 }
 
-// keys returns the names that a field has in the view.
-func (d *Decoder) keys(f *kinds.Field) []string {
-	keys := []string{f.JSON}
-	if d.View != kinds.AtProvider {
-		for _, r := range f.References {
-			keys = append(keys, r.Ref, r.Selector)
-		}
-	}
-	return keys
-}
-
-func (d *Decoder) countKeys(f *kinds.Field, raw map[string]any) (n int) {
-	for _, key := range d.keys(f) {
-		if _, ok := raw[key]; ok {
-			n++
-		}
-	}
-	return n
-}
-
-func (d *Decoder) unknownKeys(fields kinds.Fields, path string, raw map[string]any) []error {
+func (d *Decoder) unknownKeys(fields kinds.Fields, path string, raw map[string]any) (errs []error) {
 	rest := maps.Clone(raw)
 	for _, f := range fields {
-		if f.Views&d.View != 0 {
-			for _, key := range d.keys(f) {
-				delete(rest, key)
+		if f.Views&d.View == 0 {
+			continue
+		}
+		delete(rest, f.JSON)
+		if d.View != kinds.AtProvider {
+			for _, r := range f.References {
+				delete(rest, r.Ref)
+				delete(rest, r.Selector)
 			}
 		}
 	}
-	var errs []error
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
 		errs = append(errs, fmt.Errorf("%s: there is no such field", joinPath(path, key)))
 	}
@@ -163,7 +141,7 @@ func (d *Decoder) value(shape *schema.Shape, fields kinds.Fields, ty cty.Type, p
 	case shape.Kind == schema.Tuple && isArray:
 		return d.tuple(shape.TupleType, path, array)
 	case shape.Kind == schema.Object && isObject:
-		return d.object(shape, fields, path, object)
+		return d.Decode(shape, fields, path, object)
 	case shape.Kind == schema.Map && isObject:
 		return d.entries(shape, fields, ty, path, object)
 	case isSequence && isArray:
@@ -191,7 +169,7 @@ func (d *Decoder) items(shape *schema.Shape, fields kinds.Fields, ty cty.Type, p
 	items := make([]cty.Value, len(raw))
 	errs := make([]error, len(raw))
 	for i, item := range raw {
-		items[i], errs[i] = d.value(shape.Elem, fields, shape.Elem.Type(), indexPath(path, i), item)
+		items[i], errs[i] = d.value(shape.Elem, fields, shape.Elem.Type(), keyPath(path, strconv.Itoa(i)), item)
 	}
 	return checkUniform(values.Sequence(ty, items), ty, path, errors.Join(errs...))
 }
@@ -226,7 +204,7 @@ func (d *Decoder) tuple(ty cty.Type, path string, raw []any) (cty.Value, error) 
 	for i, itemType := range types {
 		shape := schema.ShapeOf(itemType, true)
 		var err error
-		if items[i], err = d.value(shape, kinds.Verbatim(shape), itemType, indexPath(path, i), raw[i]); err != nil {
+		if items[i], err = d.value(shape, kinds.Verbatim(shape), itemType, keyPath(path, strconv.Itoa(i)), raw[i]); err != nil {
 			return cty.NullVal(ty), err
 		}
 	}
@@ -278,7 +256,5 @@ func joinPath(path, name string) string {
 	}
 	return path + "." + name
 }
-
-func indexPath(path string, i int) string { return path + "[" + strconv.Itoa(i) + "]" }
 
 func keyPath(path, key string) string { return path + "[" + key + "]" }

@@ -48,10 +48,7 @@ func (f Finder) Request(name string, arguments config.Values) config.Request {
 }
 
 func (f Finder) naming() config.ExternalName {
-	if f.Kind.Behaviour.ExternalName == nil {
-		return config.ExternalName{}
-	}
-	return *f.Kind.Behaviour.ExternalName
+	return *cmp.Or(f.Kind.Behaviour.ExternalName, &config.ExternalName{})
 }
 
 // NameArgument is the argument that the author made the external name, if any.

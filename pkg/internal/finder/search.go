@@ -53,10 +53,7 @@ type Search struct {
 }
 
 func (f Finder) lookup() config.Lookup {
-	if f.Kind.Behaviour.Lookup == nil {
-		return config.Lookup{}
-	}
-	lookup := *f.Kind.Behaviour.Lookup
+	lookup := *cmp.Or(f.Kind.Behaviour.Lookup, &config.Lookup{})
 	lookup.Result, lookup.OwnerTagKey = cmp.Or(lookup.Result, "id"), cmp.Or(lookup.OwnerTagKey, defaultOwnerTagKey)
 	return lookup
 }

@@ -102,17 +102,9 @@ func compare(shape *schema.Shape, names []string, path cty.Path, observed, desir
 		if f := shape.Field(names[0]); f != nil {
 			compare(f.Shape, names[1:], path.GetAttr(f.Name), observed.GetAttr(f.Name), desired.GetAttr(f.Name), visit)
 		}
-	case shape.Kind == schema.List:
-		seen, wanted := values.Items(observed), values.Items(desired)
-		for i := range min(len(seen), len(wanted)) {
-			compare(shape.Elem, names, path.IndexInt(i), seen[i], wanted[i], visit)
-		}
-	case shape.Kind == schema.Map:
-		seen := values.Entries(observed)
-		for key, wanted := range values.Entries(desired) {
-			if had, ok := seen[key]; ok {
-				compare(shape.Elem, names, path.IndexString(key), had, wanted, visit)
-			}
+	case shape.Kind == schema.List || shape.Kind == schema.Map:
+		for key, wanted := range desired.Elements() {
+			compare(shape.Elem, names, path.Index(key), values.At(observed, cty.IndexPath(key)), wanted, visit)
 		}
 	}
 }

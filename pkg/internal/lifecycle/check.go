@@ -104,9 +104,7 @@ func checkPlanned(shape *schema.Shape, path cty.Path, prior, config, planned cty
 	}
 	for key, member := range config.Elements() {
 		step := cty.IndexPath(key)
-		before, _ := valueAt(prior, step)
-		after, _ := valueAt(planned, step)
-		if fault := checkPlanned(shape.Elem, path.Index(key), before, member, after); fault != nil {
+		if fault := checkPlanned(shape.Elem, path.Index(key), values.At(prior, step), member, values.At(planned, step)); fault != nil {
 			return fault
 		}
 	}
@@ -168,8 +166,7 @@ func checkAppliedParts(path cty.Path, planned, applied cty.Value) plugin.Diagnos
 		if planned.Type().IsObjectType() {
 			at = path.GetAttr(key.AsString())
 		}
-		result, _ := valueAt(applied, at[len(path):])
-		if fault := checkApplied(at, part, result); fault != nil {
+		if fault := checkApplied(at, part, values.At(applied, at[len(path):])); fault != nil {
 			return fault
 		}
 	}
@@ -180,24 +177,4 @@ func checkAppliedParts(path cty.Path, planned, applied cty.Value) plugin.Diagnos
 func same(a, b cty.Value) bool {
 	equal := a.Equals(b)
 	return equal.IsKnown() && equal.True()
-}
-
-// valueAt follows a path from a provider. It finds a null where the path leads
-// nowhere, and an unknown where it passes one.
-func valueAt(v cty.Value, path cty.Path) (found cty.Value, exists bool) {
-	for _, step := range path {
-		if !v.IsKnown() {
-			return cty.DynamicVal, true
-		}
-		// A map block with dynamic values travels as an object.
-		if index, ok := step.(cty.IndexStep); ok && index.Key.Type() == cty.String && v.Type().IsObjectType() {
-			step = cty.GetAttrStep{Name: index.Key.AsString()}
-		}
-		next, err := step.Apply(v)
-		if err != nil {
-			return cty.NullVal(cty.DynamicPseudoType), false
-		}
-		v = next
-	}
-	return v, true
 }

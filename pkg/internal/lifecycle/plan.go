@@ -128,8 +128,8 @@ func (r Resource) planOnce(ctx context.Context, prior State, config cty.Value) (
 func replacePaths(body *schema.Shape, named []cty.Path, prior, planned cty.Value) ([]cty.Path, error) {
 	var paths []cty.Path
 	for _, path := range named {
-		before, wasThere := valueAt(prior, path)
-		after, isThere := valueAt(planned, path)
+		before, wasThere := values.Follow(prior, path)
+		after, isThere := values.Follow(planned, path)
 		if !wasThere && !isThere {
 			return nil, providerFault("a plan", path, "it requires replacement for a path that does not exist")
 		}

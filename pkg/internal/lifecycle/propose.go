@@ -24,18 +24,10 @@ func propose(shape *schema.Shape, prior, config cty.Value) cty.Value {
 			members[f.Name] = proposeField(f, prior.GetAttr(f.Name), config.GetAttr(f.Name))
 		}
 		return cty.ObjectVal(members)
-	case schema.Map:
-		entries, before := values.Entries(config), values.Entries(prior)
-		for key, entry := range entries {
-			entries[key] = propose(shape.Elem, before[key], entry)
-		}
-		return values.Mapping(config.Type(), entries)
-	case schema.List:
-		items, before := values.Items(config), values.Items(prior)
-		for i := range min(len(items), len(before)) {
-			items[i] = propose(shape.Elem, before[i], items[i])
-		}
-		return values.Sequence(config.Type(), items)
+	case schema.Map, schema.List:
+		return values.Transform(config, func(key, member cty.Value) cty.Value {
+			return propose(shape.Elem, values.At(prior, cty.IndexPath(key)), member)
+		})
 	default:
 		return proposeSet(shape.Elem, prior, config)
 	}

@@ -141,18 +141,8 @@ func settable(shape *schema.Shape, v cty.Value) cty.Value {
 			}
 		}
 		return cty.ObjectVal(fields)
-	case shape.Kind == schema.Map:
-		entries := values.Entries(v)
-		for key, entry := range entries {
-			entries[key] = settable(shape.Elem, entry)
-		}
-		return values.Mapping(v.Type(), entries)
 	default:
-		items := values.Items(v)
-		for i, item := range items {
-			items[i] = settable(shape.Elem, item)
-		}
-		return values.Sequence(v.Type(), items)
+		return values.Transform(v, func(_, member cty.Value) cty.Value { return settable(shape.Elem, member) })
 	}
 }
 

@@ -20,7 +20,7 @@ func NewPaths(lists ...[]cty.Path) *Paths {
 	for _, list := range lists {
 		for _, path := range list {
 			node := root
-			for _, step := range path {
+			for _, step := range PatternOf(path) {
 				node = node.child(step)
 			}
 			node.whole = true
@@ -29,16 +29,15 @@ func NewPaths(lists ...[]cty.Path) *Paths {
 	return root
 }
 
-func (p *Paths) child(step cty.PathStep) *Paths {
-	if attr, ok := step.(cty.GetAttrStep); ok {
-		return branch(&p.attrs, attr.Name)
+func (p *Paths) child(step Step) *Paths {
+	switch {
+	case step.Key != nil:
+		return branch(&p.keys, *step.Key)
+	case step.Index != nil:
+		return branch(&p.items, *step.Index)
+	default:
+		return branch(&p.attrs, step.Name)
 	}
-	key := step.(cty.IndexStep).Key //nolint:forcetypeassert // cty has two kinds of step.
-	if key.Type() == cty.String {
-		return branch(&p.keys, key.AsString())
-	}
-	index, _ := key.AsBigFloat().Int64()
-	return branch(&p.items, int(index))
 }
 
 func branch[K comparable](children *map[K]*Paths, key K) *Paths {

@@ -73,6 +73,23 @@ func Items(v cty.Value) []cty.Value {
 	return v.AsValueSlice()
 }
 
+// Transform returns a collection with each member replaced by what change makes of it.
+// key is the member's key in a map, and its position in a list or set.
+func Transform(v cty.Value, change func(key, member cty.Value) cty.Value) cty.Value {
+	if ty := v.Type(); ty.IsMapType() || ty.IsObjectType() {
+		entries := Entries(v)
+		for key, entry := range entries {
+			entries[key] = change(cty.StringVal(key), entry)
+		}
+		return Mapping(ty, entries)
+	}
+	items := Items(v)
+	for i, item := range items {
+		items[i] = change(cty.NumberIntVal(int64(i)), item)
+	}
+	return Sequence(v.Type(), items)
+}
+
 // Attr returns a member of an object, or a null if the object is null or unknown.
 func Attr(object cty.Value, name string) cty.Value {
 	if !Present(object) {
@@ -83,17 +100,26 @@ func Attr(object cty.Value, name string) cty.Value {
 
 // At returns the value at a path, or a null if the path leads nowhere.
 func At(v cty.Value, path cty.Path) cty.Value {
+	found, _ := Follow(v, path)
+	return found
+}
+
+// Follow is At that also reports whether the path leads anywhere. One that passes an unknown value finds an unknown.
+func Follow(v cty.Value, path cty.Path) (found cty.Value, exists bool) {
 	for _, step := range path {
 		// A map of blocks travels as an object if it has a dynamic value inside.
 		if index, ok := step.(cty.IndexStep); ok && v.Type().IsObjectType() && index.Key.Type() == cty.String && Present(index.Key) {
 			step = cty.GetAttrStep{Name: index.Key.AsString()}
 		}
-		var err error
-		if v, err = step.Apply(v); err != nil {
-			return cty.NullVal(cty.DynamicPseudoType)
+		next, err := step.Apply(v)
+		if err != nil && !v.IsKnown() {
+			return cty.DynamicVal, true
+		} else if err != nil {
+			return cty.NullVal(cty.DynamicPseudoType), false
 		}
+		v = next
 	}
-	return v
+	return v, true
 }
 
 // WithAttr returns object with one member replaced.
