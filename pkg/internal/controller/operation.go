@@ -2,115 +2,113 @@ package controller
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/pool"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/internal/store"
 	"github.com/planewright/planewright/pkg/plugin"
 )
 
-// operation is a create, an update or a delete. No reconcile and no shutdown cancels it.
+var (
+	verbs = map[engine.Action]reconciler.Verb{
+		engine.Create: reconciler.Create, engine.Update: reconciler.Update, engine.Replace: reconciler.Delete, engine.Delete: reconciler.Delete,
+	}
+	// loopBackoff is for a difference that applying does not remove.
+	loopBackoff = reconciler.Backoff{Free: 1, First: time.Minute, Limit: time.Hour}
+)
+
+// operation makes the call that the engine has prepared, and stores its result.
 type operation struct {
-	verb  reconciler.Verb
-	limit time.Duration
-	call  func(context.Context, lifecycle.Resource) (lifecycle.State, error)
-	// settle puts what the call returned into the ledger.
-	settle func(lifecycle.State, error) error
-	// intent is set for a create.
-	intent *intent
-
-	*controller
-	key     client.ObjectKey
-	ledger  *ledger
-	voice   voice
-	release func()
-	// before is the managed resource as it was at the start, and nameBefore the record's name for its object.
-	before     resource.Managed
-	nameBefore string
-
-	outcome *outcome
+	*engine.Operation
+	controller *controller
+	ledger     *ledger
+	loan       *pool.Loan
+	// claimed is when a create claimed its name.
+	claimed time.Time
 }
 
-// outcome is all that a later pass needs of an operation. The operation itself holds on to
-// the whole pass that started it, and thousands may wait to be collected.
-type outcome struct {
-	verb   reconciler.Verb
-	inputs digest
-	done   chan struct{}
-	// err is fit to be shown. It may be read once done is closed.
-	err error
+// prepare does all that must precede an operation and can be repeated.
+func (e *external) prepare(ctx context.Context, a *engine.Assessment) (*operation, error) {
+	p, op := e.pass, &operation{Operation: a.Operation, controller: e.controller, ledger: &e.memory.ledger}
+	if a.MakeWay {
+		// Long enough for a resource that waits for the claim to try again.
+		p.Memory.Failures.NotBefore = time.Now().Add(2 * min(maxRetry, e.Options.PollInterval))
+	}
+	if left := p.Memory.Successes.Left(op.Difference, loopBackoff); left > 0 {
+		p.Report.Pending(status.UpdateLoop, a.Summary)
+		return nil, status.Because(status.CannotUpdate, status.RetryAfter(left, fmt.Errorf(
+			"update loop: %s still differed after %d applies. Write the value as the cloud reports it, or name the field in the annotation %s",
+			op.Fields, p.Memory.Successes.Count, annotation.LeaveAlone)))
+	}
+	err := p.BackOff(op.Inputs, maxRetry)
+	if err == nil {
+		err = p.Reserve()
+	}
+	if err == nil && op.Action == engine.Create {
+		err = e.announce(ctx, op)
+	}
+	if err != nil {
+		return nil, status.Because(verbs[op.Action].Failed, err)
+	}
+	return op, nil
 }
 
-func (o *outcome) finished() bool {
-	select {
-	case <-o.done:
-		return true
-	default:
-		return false
+// start hands the ledger and the instance to the operation, if there is one.
+func (e *external) start() {
+	if op := e.next; op != nil {
+		op.loan, e.loan, e.next = e.loan, nil, nil
+		e.pass.Start(reconciler.Operation{Verb: verbs[op.Action], Inputs: op.Inputs, Change: op.Difference, Run: op.run})
 	}
 }
 
-// backOff refuses to repeat an operation that has just failed with the same inputs.
-func (p *pass) backOff(v reconciler.Verb) error {
-	p.reason = v.Failed
-	f := p.memory.failure
-	if f == nil || !time.Now().Before(f.retryAt) || f.inputs != p.fingerprint(v.Name) {
-		return nil
+func (op *operation) run(job *reconciler.Job) error {
+	known, verb := &op.ledger.known, verbs[op.Action]
+	state, err := op.call(job)
+	if _, answered := errors.AsType[plugin.Diagnostics](err); err != nil && !answered {
+		// It hangs, or has panicked.
+		op.loan.Retire()
 	}
-	p.wakeAfter = time.Until(f.retryAt)
-	return f.err
-}
-
-// schedule makes op the pass's next operation, if there is room for one.
-func (p *pass) schedule(op *operation) error {
-	if op.release = p.Reserve(p.mg); op.release == nil {
-		return p.wait(min(p.Options.PollInterval, maxBackoff))
+	op.loan.Release()
+	err = errors.Join(err, op.Conclude(known, engine.Result{State: state, Err: err, Interrupted: op.controller.Operations.Interrupted()}, &job.Report))
+	name := known.Record.ExternalName
+	if !known.Gone {
+		job.Store(func(ctx context.Context) error { return op.store(ctx, job) })
 	}
-	op.outcome, p.next = &outcome{verb: op.verb, inputs: p.fingerprint(op.verb.Name), done: make(chan struct{})}, op
+	if name != "" {
+		meta.SetExternalName(job.Object, name)
+	}
+	if err != nil {
+		return fmt.Errorf("%s failed: %w", verb.Name, err)
+	}
+	job.Report.Tell(verb.Done, fmt.Sprintf("%s the external resource %q.", verb.Past, name))
 	return nil
 }
 
-func (p *pass) cancelNext() {
-	if p.next != nil {
-		p.next.release()
-		p.next = nil
+func (op *operation) call(job *reconciler.Job) (_ lifecycle.State, err error) {
+	c := op.controller
+	limit := c.OperationTimeout
+	if op.Timeout > 0 {
+		// Providers apply a timeout to each of an operation's waits.
+		limit = 2*op.Timeout + c.Heartbeat()
 	}
-}
-
-// start hands the ledger and the provider to the next operation.
-func (p *pass) start() {
-	op, lease, target := p.next, p.lease, p.resource
-	p.next, p.lease, p.memory.operation, p.memory.announced = nil, nil, op.outcome, ""
-	op.controller, op.key, op.ledger, op.voice = p.controller, p.key, &p.memory.ledger, p.voice
-	op.voice.secrets = append(op.voice.secrets[:0:0], op.voice.secrets...)
-	op.before, op.nameBefore, target.Warn = kube.Copy(p.mg), p.memory.record.ExternalName, op.voice.diagnostic
-	p.wakeAfter = p.Options.PollInterval
-	go func() {
-		defer op.release()
-		result, err := op.run(target)
-		if _, answered := errors.AsType[plugin.Diagnostics](err); err != nil && !answered {
-			// It hangs, or has panicked.
-			lease.Retire()
-		}
-		lease.Release()
-		op.voice.hide(codec.SecretsIn(op.def.Fields, result.Value))
-		op.finish(errors.Join(err, op.settle(result, err)))
-	}()
-}
-
-func (op *operation) run(target lifecycle.Resource) (result lifecycle.State, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), op.limit)
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
-	if op.intent != nil {
+	if op.Action == engine.Create {
 		defer op.keepBeating()()
 	}
 	defer func() {
@@ -118,54 +116,68 @@ func (op *operation) run(target lifecycle.Resource) (result lifecycle.State, err
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	return op.call(ctx, target)
+	target := c.engine.Resource(op.loan.Provider(), job.Report.Diagnostic)
+	if op.Plan == nil {
+		return target.Delete(ctx, op.Prior)
+	}
+	return target.Apply(ctx, op.Plan)
 }
 
-func (op *operation) finish(err error) {
-	if err != nil {
-		err = op.voice.explain(fmt.Errorf("%s failed: %w", op.verb.Name, err))
-	}
-	name := op.ledger.record.ExternalName
-	if !op.ledger.gone {
-		op.save()
-	}
-	op.outcome.err = err
-	close(op.outcome.done)
-	op.Wake(op.key)
-	if err == nil {
-		op.voice.tell(op.verb.Done, fmt.Sprintf("%s the external resource %q.", op.verb.Past, name))
-	}
-	if name != "" {
-		meta.SetExternalName(op.before, name)
-	}
-	op.LogChange(op.before, op.verb, err)
-}
-
-// awaitOperation is all that a pass does while an operation runs.
-func (p *pass) awaitOperation() error {
-	if p.memory.operation.verb == reconciler.Create {
-		p.condition(xpv2.Creating())
-	}
-	return p.wait(p.Options.PollInterval)
-}
-
-// collectOperation takes the ledger back from an operation that has finished.
-func (p *pass) collectOperation() {
-	m, op := p.memory, p.memory.operation
-	if op == nil {
-		return
-	}
-	if m.operation = nil; op.err == nil {
-		m.failure = nil
-		if op.verb != reconciler.Create {
-			m.loop.applies, m.loop.last = m.loop.applies+1, time.Now()
+// keepBeating shows other processes that the create still runs, until stop is called.
+func (op *operation) keepBeating() (stop func()) {
+	quit := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-quit:
+				return
+			case <-time.After(op.controller.Heartbeat()):
+			}
+			op.ledger.known.Record.Beat()
+			ctx, cancel := context.WithTimeout(context.Background(), reconciler.WriteTimeout)
+			_ = op.write(ctx) // The next beat, or the result, tries again.
+			cancel()
 		}
-		return
+	}()
+	return func() { quit <- struct{}{} }
+}
+
+func (op *operation) write(ctx context.Context) error {
+	ours := op.ledger.known.Record
+	return op.ledger.slot.Overwrite(ctx, ours, func(stored *record.Record) bool { return op.MayOverwrite(stored, &ours) })
+}
+
+func (op *operation) store(ctx context.Context, job *reconciler.Job) error {
+	l, r := op.ledger, op.ledger.known.Record
+	switch err := l.stored(op.write(ctx)); {
+	case l.refused != nil && r.State != nil && r.ExternalName != "":
+		return op.storeName(ctx, job)
+	case !errors.Is(err, store.ErrTakenOver):
+		return err
 	}
-	count := 1
-	if m.failure != nil && m.failure.inputs == op.inputs {
-		count += m.failure.count
+	// The record is the other process's now, but an object that was created for nothing must leave a trace.
+	if op.Action == engine.Create && r.State != nil {
+		aside, err := l.slot.SaveAside(ctx, r)
+		if err != nil {
+			return err
+		}
+		job.Report.Warn(status.PossibleLeak, fmt.Sprintf("%q was created after another process had taken this resource over, and is not managed. Its state is in the Secret %s.", r.ExternalName, aside))
 	}
-	m.failure = &failure{err: op.err, count: count, retryAt: time.Now().Add(reconciler.Backoff(count, maxBackoff)), inputs: op.inputs}
-	p.voice.warn(op.verb.Failed, op.err.Error())
+	l.known = engine.Known{}
+	return nil
+}
+
+// storeName keeps at least the external name of an object whose record cannot be stored.
+func (op *operation) storeName(ctx context.Context, job *reconciler.Job) error {
+	r := op.ledger.known.Record
+	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"uid": r.UID, "annotations": map[string]string{
+		annotation.ExternalName: r.ExternalName, annotation.CreateSucceeded: annotation.Marks{Object: job.Object}.OutcomeAt(r.Created),
+	}}})
+	if err == nil {
+		err = op.controller.Manager.GetClient().Patch(ctx, kube.Copy(job.Object), client.RawPatch(types.MergePatchType, patch))
+	}
+	if kerrors.IsNotFound(err) || kerrors.IsForbidden(err) || kerrors.IsInvalid(err) {
+		return nil
+	}
+	return err
 }

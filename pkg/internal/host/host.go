@@ -25,7 +25,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/background"
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
-	"github.com/planewright/planewright/pkg/internal/state"
+	"github.com/planewright/planewright/pkg/internal/store"
 )
 
 // MaxHeartbeat is the longest time between two signs of life of an operation.
@@ -49,7 +49,7 @@ type Host struct {
 	Options     xpcontroller.Options
 	Events      event.Recorder
 	ConfigKinds providerconfig.Kinds
-	Records     *state.Store
+	Records     *store.Store
 	Operations  *background.Runner
 }
 
@@ -67,7 +67,7 @@ func New(p Provider, f Flags) (*Host, error) {
 		Flags: f, Manager: mgr, Options: options,
 		Events:      event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-" + p.Name)), // Crossplane grants no rights on the newer events API.
 		ConfigKinds: providerconfig.FindKinds(mgr.GetScheme(), p.RootGroup),
-		Records:     &state.Store{Client: mgr.GetClient(), Versions: mgr.GetCache(), Namespace: f.RecordNamespace},
+		Records:     &store.Store{Client: mgr.GetClient(), Versions: mgr.GetCache(), Namespace: f.RecordNamespace},
 		Operations:  background.NewRunner(f.MaxOperations, f.ShutdownTimeout, p.Interrupt),
 	}, nil
 }

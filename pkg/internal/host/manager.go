@@ -24,7 +24,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
-	"github.com/planewright/planewright/pkg/internal/state"
+	"github.com/planewright/planewright/pkg/internal/store"
 )
 
 // A long lease rides out an API server that is slow or away.
@@ -53,7 +53,7 @@ func cacheOptions(f Flags) cache.Options {
 			// Only the metadata of records is ever asked of this cache.
 			&corev1.Secret{}: {
 				Namespaces: map[string]cache.Config{f.RecordNamespace: {}},
-				Label:      labels.SelectorFromSet(labels.Set{state.Label: "true"}),
+				Label:      labels.SelectorFromSet(labels.Set{store.Label: "true"}),
 			},
 		},
 	}

@@ -8,18 +8,20 @@ package kube
 import (
 	"cmp"
 	"context"
+	"errors"
 	"reflect"
 	"sync"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/manifest"
 )
 
 // Client is the client of one kind's controller.
@@ -40,7 +42,7 @@ type Visit struct {
 	// Stored is the object as the API server has it. It is nil if there is none.
 	Stored resource.Managed
 	// BeforeStatus may change the status just before it is compared and written.
-	BeforeStatus func(resource.Managed)
+	BeforeStatus func()
 
 	// secrets has those that were read since the last write. It has nil for one that does not exist.
 	secrets map[client.ObjectKey]*corev1.Secret
@@ -187,22 +189,18 @@ func (c *Client) Update(ctx context.Context, object client.Object, opts ...clien
 		v.forgetSecrets()
 		return c.Client.Update(ctx, object, opts...)
 	}
-	if reflect.DeepEqual(mg.GetAnnotations(), v.Stored.GetAnnotations()) && reflect.DeepEqual(mg.GetFinalizers(), v.Stored.GetFinalizers()) && samePart(Spec, mg, v.Stored) {
+	if manifest.Metadata.Same(mg, v.Stored) && manifest.Spec.Same(mg, v.Stored) {
 		return nil
 	}
 	reply := Copy(mg)
-	status.of(reply).Set(status.of(Copy(v.Stored)))
+	manifest.Status.Share(reply, Copy(v.Stored))
 	if err := c.Client.Patch(ctx, reply, client.MergeFromWithOptions(v.Stored, client.MergeFromWithOptimisticLock{})); err != nil {
 		return err
 	}
 	c.wrote(v, reply)
-	status.of(reply).Set(status.of(mg))
+	manifest.Status.Share(reply, mg)
 	assign(mg, reply)
 	return nil
-}
-
-func samePart(p Part, a, b client.Object) bool {
-	return reflect.DeepEqual(p.of(a).Addr().Interface(), p.of(b).Addr().Interface())
 }
 
 func (c *Client) wrote(v *Visit, reply resource.Managed) {
@@ -226,17 +224,19 @@ func (w statusWriter) Update(ctx context.Context, object client.Object, opts ...
 		return w.SubResourceWriter.Update(ctx, object, opts...)
 	}
 	if v.BeforeStatus != nil {
-		v.BeforeStatus(mg)
+		v.BeforeStatus()
 	}
-	generation.of(mg).SetInt(mg.GetGeneration())
 	// A condition that changed and changed back within the pass has made no transition.
-	current, _ := conditions.of(mg).Interface().([]xpv2.Condition)
+	current := manifest.ConditionsOf(mg).Conditions
 	for i, c := range current {
 		if stored := v.Stored.GetCondition(c.Type); stored.Status == c.Status && stored.Reason == c.Reason {
 			current[i].LastTransitionTime = stored.LastTransitionTime
 		}
 	}
-	if samePart(status, mg, v.Stored) {
+	if err := errors.Join(manifest.Conditions.Set(mg, current), manifest.ObservedGeneration.Set(mg, mg.GetGeneration())); err != nil {
+		return err
+	}
+	if manifest.Status.Same(mg, v.Stored) {
 		return nil
 	}
 	if err := w.SubResourceWriter.Update(ctx, mg, opts...); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/planewright/planewright/pkg/apitypes"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/merge"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -24,7 +25,7 @@ type secretReader = func(namespace, name string) (map[string][]byte, error)
 
 // generated reads a config of the generated type, where spec.config wins over spec.credentials.
 func (r *Resolver) generated(ctx context.Context, config resource.ProviderConfig) (*Settings, error) {
-	spec, err := kube.Spec.Get(config)
+	spec, err := manifest.Spec.Get(config)
 	if err != nil {
 		return nil, err
 	}

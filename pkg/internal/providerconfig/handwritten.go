@@ -14,7 +14,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/hook"
-	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/manifest"
 )
 
 // expiryMargin is how long before they expire that arguments are asked for again.
@@ -45,7 +45,7 @@ func (r *Resolver) handWritten(ctx context.Context, config resource.ProviderConf
 		return settings, nil
 	}
 	// Arguments that expire change all the time, so only what they are made from tells the account.
-	spec, err := kube.Spec.Get(config)
+	spec, err := manifest.Spec.Get(config)
 	if err != nil {
 		return nil, err
 	}

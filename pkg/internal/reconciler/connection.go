@@ -38,7 +38,8 @@ func ConnectionKey(mg resource.Managed) (key client.ObjectKey, published bool) {
 }
 
 // Connection reads the connection Secret. One that came from a backup may have no owner, or ours under its old UID.
-func (k *Kind) Connection(ctx context.Context, mg resource.Managed) (Connection, error) {
+func (p *Pass) Connection(ctx context.Context) (Connection, error) {
+	k, mg := p.Kind, p.Object
 	key, published := ConnectionKey(mg)
 	if !published {
 		return Connection{}, nil
@@ -57,11 +58,11 @@ func (k *Kind) Connection(ctx context.Context, mg resource.Managed) (Connection,
 
 // Rewrite does to a connection Secret what the reconciler's patch cannot: it takes
 // the Secret over, and with prune removes the keys that details lacks.
-func (k *Kind) Rewrite(ctx context.Context, mg resource.Managed, c Connection, details map[string][]byte, prune bool) error {
+func (p *Pass) Rewrite(ctx context.Context, c Connection, details map[string][]byte, prune bool) error {
 	if c.Secret == nil {
 		return nil
 	}
-	stale := false
+	k, mg, stale := p.Kind, p.Object, false
 	for key := range c.Data {
 		if _, kept := details[key]; prune && !kept {
 			stale = true

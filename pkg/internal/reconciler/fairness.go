@@ -19,13 +19,13 @@ func (k *Kind) workers() (each, all int) {
 	return each, each + min(3*each, maxEach)
 }
 
-// sleeper is a resource that waits for a place.
-type sleeper struct {
+// waiter is a resource that waits for a place.
+type waiter struct {
 	kind *Kind
 	key  client.ObjectKey
 }
 
-func (s sleeper) Wake() { s.kind.Wake(s.key) }
+func (s waiter) Wake() { s.kind.Wake(s.key) }
 
 // configLane names a resource's ProviderConfig.
 func configLane(mg resource.Managed) string {
@@ -50,16 +50,11 @@ func (k *Kind) fairly(next reconcile.Reconciler) reconcile.Reconciler {
 	each, all := k.workers()
 	limiter := background.NewLimiter(all, func(held, free int) bool { return held < min(each, free) })
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-		release := limiter.Take(sleeper{k, request.NamespacedName}, configLane(k.Peek(ctx, request.NamespacedName)))
+		release := limiter.Take(waiter{k, request.NamespacedName}, configLane(k.Peek(ctx, request.NamespacedName)))
 		if release == nil {
 			return reconcile.Result{}, nil
 		}
 		defer release()
 		return next.Reconcile(ctx, request)
 	})
-}
-
-// Reserve takes the place of an operation, as background.Runner does. If it returns nil, the resource is woken later.
-func (k *Kind) Reserve(mg resource.Managed) (release func()) {
-	return k.host.Operations.Reserve(sleeper{k, client.ObjectKeyFromObject(mg)}, k.GVK.String()+" "+configLane(mg))
 }

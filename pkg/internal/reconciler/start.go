@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/feature"
@@ -31,11 +32,11 @@ const (
 	discoveryRetry = 5 * time.Second
 )
 
-// Start starts the kind's controller. around is to call Crossplane, and changed is told of every change to an object.
+// Start starts the kind's controller. around is to call Loop.Run, and changed is told of every change to an object.
 func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey), own ...managed.ReconcilerOption) error {
 	mgr, o := k.host.Manager, k.host.Options
 	name := managed.ControllerName(k.GVK.String())
-	k.Crossplane = managed.NewReconciler(managerWith{mgr, k.Client}, resource.ManagedKind(k.GVK), append(k.options(name), own...)...)
+	k.crossplane = managed.NewReconciler(managerWith{mgr, k.Client}, resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
 	if err := mgr.Add(statemetrics.NewMRStateRecorder(sharedLists{mgr.GetClient()}, o.Logger, o.MetricOptions.MRStateMetrics, k.list, o.MetricOptions.PollStateMetricInterval)); err != nil {
 		return fmt.Errorf("starting the state metrics: %w", err)
 	}

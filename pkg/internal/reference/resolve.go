@@ -17,12 +17,15 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -92,7 +95,7 @@ func (r *Resolver) namespace(given string) string {
 	return cmp.Or(given, r.From.GetNamespace())
 }
 
-func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (target, error) {
+func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (client.Object, error) {
 	r.Read = append(r.Read, Target{kind.GroupKind(), key})
 	switch found, err := r.Targets.get(ctx, kind, key); {
 	case kerrors.IsNotFound(err):
@@ -104,8 +107,8 @@ func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key cl
 	}
 }
 
-func (r *Resolver) value(target target, kind schema.GroupVersionKind, path string) (any, error) {
-	if r.NeedReady && !target.ready {
+func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, path string) (any, error) {
+	if r.NeedReady && manifest.ConditionsOf(target).GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
 		return nil, fmt.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 	}
 	if path == "" {
@@ -114,7 +117,7 @@ func (r *Resolver) value(target target, kind schema.GroupVersionKind, path strin
 		}
 		return nil, fmt.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
 	}
-	observed, err := target.observed()
+	observed, err := manifest.AtProvider.Get(target)
 	if err != nil {
 		return nil, err
 	}
@@ -139,7 +142,7 @@ func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKin
 	var earlier map[string][]string
 	_ = json.Unmarshal([]byte(r.From.GetAnnotations()[selectedAnnotation]), &earlier) // A damaged annotation means choosing again.
 	always := ref.Selector.Policy.IsResolvePolicyAlways()
-	var targets []target
+	var targets []client.Object
 	if !always && len(earlier[key]) > 0 {
 		r.selected[key] = earlier[key]
 		if targets, err = r.getAll(ctx, kind, r.namespace(ref.Selector.Namespace), earlier[key]); err != nil && !r.mayGoWithout(err) {
@@ -164,8 +167,8 @@ func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKin
 	return found, nil
 }
 
-func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, namespace string, names []string) ([]target, error) {
-	targets := make([]target, len(names))
+func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, namespace string, names []string) ([]client.Object, error) {
+	targets := make([]client.Object, len(names))
 	for i, name := range names {
 		var err error
 		if targets[i], err = r.get(ctx, kind, client.ObjectKey{Namespace: namespace, Name: name}); err != nil {
@@ -176,21 +179,21 @@ func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, nam
 }
 
 // matching returns the selector's matches by name: all of them for a list or set, else the first.
-func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]target, error) {
+func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]client.Object, error) {
 	namespace := r.namespace(ref.Selector.Namespace)
 	r.Read = append(r.Read, Target{Kind: kind.GroupKind(), Key: client.ObjectKey{Namespace: namespace}})
 	targets, err := r.Targets.list(ctx, kind, client.InNamespace(namespace), client.MatchingLabels(ref.Selector.MatchLabels))
 	if err != nil {
 		return nil, fmt.Errorf("listing %s: %w", kind.Kind, err)
 	}
-	targets = slices.DeleteFunc(targets, func(target target) bool {
+	targets = slices.DeleteFunc(targets, func(target client.Object) bool {
 		foreign := ptr.Deref(ref.Selector.MatchControllerRef, false) && !meta.HaveSameController(r.From, target)
 		return foreign || meta.WasDeleted(target) || target.GetUID() == r.From.GetUID()
 	})
 	if len(targets) == 0 {
 		return nil, fmt.Errorf("%w a %s that matches the selector", errNoValue, kind.Kind)
 	}
-	slices.SortFunc(targets, func(a, b target) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	slices.SortFunc(targets, func(a, b client.Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	if !ref.Many {
 		targets = targets[:1]
 	}

@@ -5,17 +5,11 @@ import (
 	"context"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
-	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/planewright/planewright/pkg/internal/codec"
-	"github.com/planewright/planewright/pkg/internal/kube"
 )
 
 // Targets reads the resources that references name. The kinds of another member
@@ -26,14 +20,7 @@ type Targets struct {
 	OtherShards client.Reader
 }
 
-// target is what a reference needs of a managed resource.
-type target struct {
-	metav1.Object
-	ready    bool
-	observed func() (map[string]any, error)
-}
-
-func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (target, error) {
+func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (client.Object, error) {
 	object, linked := t.blank(kind).(client.Object)
 	if !linked {
 		object = &unstructured.Unstructured{}
@@ -43,19 +30,16 @@ func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key clie
 	if linked && t.OtherShards != nil && kerrors.IsNotFound(err) {
 		err = t.OtherShards.Get(ctx, key, object)
 	}
-	if err != nil {
-		return target{}, err
-	}
-	return targetOf(object), nil
+	return object, err
 }
 
-func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]target, error) {
+func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]client.Object, error) {
 	kind.Kind += "List"
-	var found []target
+	var found []client.Object
 	if list, linked := t.blank(kind).(resource.ManagedList); linked {
 		err := cmp.Or[client.Reader](t.OtherShards, t.Client).List(ctx, list, options...)
 		for _, item := range list.GetItems() {
-			found = append(found, targetOf(item))
+			found = append(found, item)
 		}
 		return found, err
 	}
@@ -63,7 +47,7 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options
 	list.SetGroupVersionKind(kind)
 	err := t.Client.List(ctx, &list, options...)
 	for i := range list.Items {
-		found = append(found, targetOf(&list.Items[i]))
+		found = append(found, &list.Items[i])
 	}
 	return found, err
 }
@@ -76,18 +60,4 @@ func (t Targets) Watched(kind schema.GroupKind) bool {
 func (t Targets) blank(kind schema.GroupVersionKind) runtime.Object {
 	object, _ := t.Client.Scheme().New(kind)
 	return object
-}
-
-func targetOf(object client.Object) target {
-	if mg, typed := object.(resource.Managed); typed {
-		return target{mg, mg.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue, func() (map[string]any, error) { return kube.AtProvider.Get(mg) }}
-	}
-	var shown struct {
-		Status struct {
-			xpv2.ConditionedStatus
-			AtProvider map[string]any `json:"atProvider"`
-		} `json:"status"`
-	}
-	err := codec.Recast(object, &shown)
-	return target{object, shown.Status.GetCondition(xpv2.TypeReady).Status == corev1.ConditionTrue, func() (map[string]any, error) { return shown.Status.AtProvider, err }}
 }

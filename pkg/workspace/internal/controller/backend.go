@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/host"
+	"github.com/planewright/planewright/pkg/internal/status"
 )
 
 // What the CLI's kubernetes backend puts on its Secrets and Leases.
@@ -74,16 +75,16 @@ func (b clusterBackend) configuration(kubeconfig, suffix string) string {
 }
 
 // stateSuffix must never change: it is how a Workspace finds its state.
-func (p *pass) stateSuffix() string {
-	return fmt.Sprintf("pw%.12x", sha256.Sum256([]byte(p.key.String())))
+func stateSuffix(key client.ObjectKey) string {
+	return fmt.Sprintf("pw%.12x", sha256.Sum256([]byte(key.String())))
 }
 
-func (p *pass) checkClusterBackend() error {
-	if slices.ContainsFunc(p.allInitArgs(), func(arg string) bool { return strings.Contains(arg, "-backend-config") }) {
-		return p.needsPerson("backendFile or -backend-config is set, but neither the module nor the ProviderConfig's configuration has a backend block")
+func checkClusterBackend(workspace string, initArgs []string) error {
+	if slices.ContainsFunc(initArgs, func(arg string) bool { return strings.Contains(arg, "-backend-config") }) {
+		return status.NeedsPerson("backendFile or -backend-config is set, but neither the module nor the ProviderConfig's configuration has a backend block")
 	}
-	if name := p.session.Workspace; len(validation.IsDNS1123Subdomain(name))+len(validation.IsValidLabelValue(name)) > 0 {
-		return p.needsPerson("the workspace's name becomes part of a Secret's, so set the annotation %s to at most 63 lower-case letters, digits, dots and dashes", meta.AnnotationKeyExternalName)
+	if len(validation.IsDNS1123Subdomain(workspace))+len(validation.IsValidLabelValue(workspace)) > 0 {
+		return status.NeedsPerson("the workspace's name becomes part of a Secret's, so set the annotation %s to at most 63 lower-case letters, digits, dots and dashes", meta.AnnotationKeyExternalName)
 	}
 	return nil
 }

@@ -1,124 +1,135 @@
 package controller
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 )
 
 // converge plans, and starts the apply if there is something to do and it may be done.
-func (p *pass) converge(ctx context.Context, current cli.State) error {
-	j := p.journal
-	planOnly, _ := p.planOnly() // readState has checked it.
-	verb, allowed := reconciler.Update, p.policy.ShouldUpdate()
-	if current.Empty() || j.Creating {
-		verb, allowed = reconciler.Create, p.policy.ShouldCreate()
+func (e *external) converge(ctx context.Context, current cli.State, planOnly bool) error {
+	p, m := e.pass, e.module
+	verb, allowed := reconciler.Update, p.Policy.ShouldUpdate()
+	if current.Empty() || m.journal.record.Workspace.Creating {
+		verb, allowed = reconciler.Create, p.Policy.ShouldCreate()
 	}
 	switch {
 	case verb == reconciler.Update:
-		p.setReady(xpv2.Available())
+		p.Report.Set(xpv2.Available())
 	case current.Empty() && !allowed:
-		p.setReady(xpv2.Unavailable())
-		return p.needsPerson("the workspace %q is missing or empty, and the management policies do not allow creating it", p.session.Workspace)
+		p.Report.Set(xpv2.Unavailable())
+		return status.NeedsPerson("the workspace %q is missing or empty, and the management policies do not allow creating it", m.session.Workspace)
 	}
-	if !p.policy.ShouldCreate() && !p.policy.ShouldUpdate() && !planOnly {
-		return p.showUpToDate(ctx)
+	if !p.Policy.ShouldCreate() && !p.Policy.ShouldUpdate() && !planOnly {
+		return e.showUpToDate(ctx)
 	}
-	if last := p.resting(); last != nil && last.err == nil {
-		return p.showUpToDate(ctx)
-	} else if last != nil {
-		return last.err
+	if rest, err := e.rest(); err != nil {
+		return err
+	} else if rest > 0 {
+		p.Report.Note(status.Wait(rest))
+		return e.showUpToDate(ctx)
 	}
-	plan, err := p.plan(ctx)
+	plan, err := m.plan(ctx)
 	if err != nil {
 		return err
 	}
 	if !plan.Pending {
-		p.memory.last, p.memory.failures = nil, 0
-		return p.showUpToDate(ctx)
+		p.Memory.Forget()
+		return e.showUpToDate(ctx)
 	}
 	if verb == reconciler.Create {
-		p.setReady(xpv2.Creating())
+		p.Report.Set(xpv2.Creating())
 	}
-	mayReplace, err := reconciler.Switch(p.mg, reconciler.AllowReplaceAnnotation, true)
+	mayReplace, err := yesNo(p, annotation.AllowReplace, true)
 	switch {
 	case err != nil:
-		return p.needsPerson("%w", err)
+		return err
 	case planOnly:
-		if p.showPlan(plan, reconciler.PlanOnly); verb == reconciler.Create {
-			p.setReady(xpv2.Unavailable())
+		if e.showPlan(plan, status.PlanOnly); verb == reconciler.Create {
+			p.Report.Set(xpv2.Unavailable())
 		}
 	case !allowed:
-		p.showPlan(plan, reconciler.NotAllowed)
+		e.showPlan(plan, status.NotAllowed)
 	case !mayReplace && slices.ContainsFunc(plan.Changes, func(c cli.Change) bool { return c.Actions.Replace() }):
-		p.showPlan(plan, reconciler.ReplacementRefused)
-		return p.needsPerson("the plan replaces a resource, which the annotation %s forbids. See the condition %s", reconciler.AllowReplaceAnnotation, reconciler.PendingChange)
+		e.showPlan(plan, status.ReplacementRefused)
+		return status.NeedsPerson("the plan replaces a resource, which the annotation %s forbids. See the condition %s", annotation.AllowReplace, status.PendingChange)
 	default:
-		return p.start(ctx, verb, plan)
+		return e.start(ctx, verb, plan)
 	}
 	return nil
 }
 
-func (p *pass) plan(ctx context.Context) (*cli.Plan, error) {
-	if p.inputs.EnableTerraformCLILogging || p.inputs.EnableTofuCLILogging {
-		log, secrets := p.Options.Logger.WithValues("workspace", p.key.String()), slices.Clone(p.secrets)
-		p.session.Log = func(line string) { log.Info(secrets.Text(line)) }
+// rest says how long it is too early for another apply with the same inputs, or fails as the last one did.
+// After a success that is one poll, or a module that always differs would never rest.
+func (e *external) rest() (time.Duration, error) {
+	inputs, poll := e.module.fingerprint(), e.pass.PollInterval()
+	return e.pass.Memory.Successes.Left(inputs, reconciler.Backoff{First: poll, Limit: poll}), e.pass.BackOff(inputs, poll)
+}
+
+func (m *module) plan(ctx context.Context) (*cli.Plan, error) {
+	if m.inputs.EnableTerraformCLILogging || m.inputs.EnableTofuCLILogging {
+		log, secrets := m.Options.Logger.WithValues("workspace", m.pass.Key.String()), slices.Clone(m.pass.Report.Secrets)
+		m.session.Log = func(line string) { log.Info(secrets.Text(line)) }
 	}
-	args := p.inputs.arguments
-	plan, err := p.session.Plan(ctx, p.dir.InRun("plan"), args.Plan)
+	args := m.inputs.arguments
+	plan, err := m.session.Plan(ctx, m.dir.InRun("plan"), args.Plan)
 	if err != nil || !plan.Pending || len(args.Forced) == 0 {
 		return plan, err
 	}
-	return p.session.Plan(ctx, p.dir.InRun("plan"), slices.Concat(args.Plan, args.Forced))
+	return m.session.Plan(ctx, m.dir.InRun("plan"), slices.Concat(args.Plan, args.Forced))
 }
 
 // destroy works toward an empty state, and then removes the workspace.
-func (p *pass) destroy(ctx context.Context, current cli.State) error {
+func (e *external) destroy(ctx context.Context, current cli.State, planOnly bool) error {
 	// Crossplane's reconciler waits for the other finalizers.
-	if len(meta.NonGCFinalizers(p.mg)) > 1 {
+	if len(meta.NonGCFinalizers(e.pass.Object)) > 1 {
 		return nil
 	}
 	if len(current.IDs) == 0 {
-		return p.removeWorkspace(ctx)
+		return e.removeWorkspace(ctx, planOnly)
 	}
-	if last := p.resting(); last != nil {
-		return cmp.Or(last.err, fmt.Errorf("the destroy left %d resources in the state: check destroyArgs", len(current.IDs)))
+	if rest, err := e.rest(); err != nil {
+		return err
+	} else if rest > 0 {
+		return status.RetryAfter(rest, fmt.Errorf("the destroy left %d resources in the state: check destroyArgs", len(current.IDs)))
 	}
-	plan, err := p.plan(ctx)
+	plan, err := e.module.plan(ctx)
 	if err != nil {
 		return err
 	}
-	if planOnly, _ := p.planOnly(); planOnly {
-		p.showPlan(plan, reconciler.PlanOnly)
-		return p.needsPerson("nothing is destroyed while the annotation %s is set", reconciler.PlanOnlyAnnotation)
+	if planOnly {
+		e.showPlan(plan, status.PlanOnly)
+		return status.NeedsPerson("nothing is destroyed while the annotation %s is set", annotation.PlanOnly)
 	}
 	// Even an empty plan is applied, which drops from the state what has vanished.
-	return p.start(ctx, reconciler.Delete, plan)
+	return e.start(ctx, reconciler.Delete, plan)
 }
 
-func (p *pass) removeWorkspace(ctx context.Context) error {
+func (e *external) removeWorkspace(ctx context.Context, planOnly bool) error {
 	// From here on, a state that is missing is no loss.
-	meta.RemoveAnnotations(p.mg, lineageAnnotation)
-	if err := p.Save(ctx, p.mg); err != nil {
+	meta.RemoveAnnotations(e.pass.Object, lineageAnnotation)
+	if err := e.pass.Save(ctx); err != nil {
 		return err
 	}
 	// One that only plans has no claim, so the outputs in the state may be another's.
-	if planOnly, _ := p.planOnly(); !planOnly && p.tree.Workspace == p.session.Workspace {
-		p.tree.Workspace = ""
-		if err := p.tree.Save(); err != nil {
+	if m := e.module; !planOnly && m.tree.Workspace == m.session.Workspace {
+		m.tree.Workspace = ""
+		if err := m.tree.Save(); err != nil {
 			return err
 		}
-		if err := p.locking(ctx, p.session, p.session.DeleteWorkspace); err != nil {
+		if err := m.locking(ctx, m.session, m.session.DeleteWorkspace); err != nil {
 			return err
 		}
 	}
-	p.gone = true
+	e.gone = true
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -21,6 +20,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 	"github.com/planewright/planewright/pkg/workspace/internal/source"
@@ -37,6 +38,8 @@ const (
 // inputs is what a run is given, from the Workspace, its ProviderConfig, and what they refer to.
 type inputs struct {
 	*shared.Parameters
+	pass   *reconciler.Pass
+	dir    workdir.Dir
 	config *shared.ConfigSpec
 	env    []string
 	// files has those of the run, by their paths, and credentials the names of some.
@@ -49,22 +52,20 @@ type inputs struct {
 	arguments cli.Arguments
 }
 
-func (p *pass) readInputs(ctx context.Context) error {
-	in := &p.inputs
-	*in = inputs{Parameters: p.mg.Parameters(), files: map[string][]byte{}}
-	config, name, err := p.ConfigFinder().Find(ctx, p.mg)
+func (in *inputs) read(ctx context.Context, configs providerconfig.Finder) error {
+	config, name, err := configs.Find(ctx, in.pass.Object)
 	if err != nil {
 		return err
 	}
 	in.config = config.(shared.Config).Settings() //nolint:forcetypeassert // The scheme has no other.
 	for i, credential := range in.config.Credentials {
-		if err := p.readCredential(ctx, config.GetNamespace(), credential); err != nil {
+		if err := in.readCredential(ctx, config.GetNamespace(), credential); err != nil {
 			return fmt.Errorf("%s: spec.credentials[%d]: %w", name, i, err)
 		}
 	}
-	p.secrets = append(p.secrets, valuesIn(in.config.BackendFile, looksSecret)...)
+	in.pass.Report.Hide(valuesIn(in.config.BackendFile, looksSecret)...)
 	for i, variable := range in.Env {
-		if err := p.readEnv(ctx, variable); err != nil {
+		if err := in.readEnv(ctx, variable); err != nil {
 			return fmt.Errorf("spec.forProvider.env[%d]: %w", i, err)
 		}
 	}
@@ -78,27 +79,32 @@ func (p *pass) readInputs(ctx context.Context) error {
 		} else {
 			secret = nil
 		}
-		content, err := p.readKey(ctx, p.mg.GetNamespace(), configMap, secret)
+		content, err := in.readKey(ctx, in.pass.Object.GetNamespace(), configMap, secret)
 		if err != nil {
 			return fmt.Errorf("spec.forProvider.varFiles[%d]: %w", i, err)
 		}
-		p.addVarFile(fmt.Sprintf("varFiles-%d.tfvars%s", i, file.Format.Suffix()), content)
+		in.addVarFile(fmt.Sprintf("varFiles-%d.tfvars%s", i, file.Format.Suffix()), content)
 	}
 	if in.VarMap != nil {
-		p.addVarFile("varmap.tfvars.json", in.VarMap.Raw)
+		in.addVarFile("varmap.tfvars.json", in.VarMap.Raw)
 	}
 	return nil
 }
 
-func (p *pass) addVarFile(name string, content []byte) {
-	file := p.dir.InRun(name)
-	p.inputs.files[file], p.inputs.variables = content, append(p.inputs.variables, "-var-file="+file)
+// hide keeps a secret file, and each value in it, out of all that is said.
+func (in *inputs) hide(content []byte) {
+	in.pass.Report.Hide(append(valuesIn(string(content), nil), string(content))...)
 }
 
-func (p *pass) readEnv(ctx context.Context, v shared.EnvVar) (err error) {
+func (in *inputs) addVarFile(name string, content []byte) {
+	file := in.dir.InRun(name)
+	in.files[file], in.variables = content, append(in.variables, "-var-file="+file)
+}
+
+func (in *inputs) readEnv(ctx context.Context, v shared.EnvVar) (err error) {
 	value := []byte(v.Value)
 	if v.Value == "" && (v.ConfigMapKeyRef != nil || v.SecretKeyRef != nil) {
-		value, err = p.readKey(ctx, p.mg.GetNamespace(), v.ConfigMapKeyRef, v.SecretKeyRef)
+		value, err = in.readKey(ctx, in.pass.Object.GetNamespace(), v.ConfigMapKeyRef, v.SecretKeyRef)
 	}
 	switch {
 	case err != nil:
@@ -108,23 +114,23 @@ func (p *pass) readEnv(ctx context.Context, v shared.EnvVar) (err error) {
 	case v.Name == "" || strings.ContainsAny(v.Name, "=\x00") || bytes.ContainsRune(value, 0):
 		return errors.New("a variable needs a name without =, and can hold no NUL")
 	}
-	p.inputs.env = append(p.inputs.env, v.Name+"="+string(value))
+	in.env = append(in.env, v.Name+"="+string(value))
 	return nil
 }
 
 // readKey reads the ConfigMap's entry, or else the Secret's, for an object in the given namespace.
-func (p *pass) readKey(ctx context.Context, own string, configMap, secret *shared.KeyReference) ([]byte, error) {
+func (in *inputs) readKey(ctx context.Context, own string, configMap, secret *shared.KeyReference) ([]byte, error) {
 	ref, kind, entries := cmp.Or(configMap, secret), "Secret", map[string][]byte{}
 	if ref == nil {
 		return nil, errors.New("the reference that its source needs is missing")
 	}
 	var err error
 	if configMap == nil {
-		entries, err = kube.Secrets(ctx, p.Client, own)(ref.Namespace, ref.Name)
-		p.secrets = append(append(p.secrets, string(entries[ref.Key])), valuesIn(string(entries[ref.Key]), nil)...)
+		entries, err = kube.Secrets(ctx, in.pass.Kind.Client, own)(ref.Namespace, ref.Name)
+		in.hide(entries[ref.Key])
 	} else {
 		var found corev1.ConfigMap
-		kind, err = "ConfigMap", p.Client.Get(ctx, client.ObjectKey{Namespace: cmp.Or(own, ref.Namespace), Name: ref.Name}, &found)
+		kind, err = "ConfigMap", in.pass.Kind.Client.Get(ctx, client.ObjectKey{Namespace: cmp.Or(own, ref.Namespace), Name: ref.Name}, &found)
 		maps.Copy(entries, found.BinaryData)
 		for key, text := range found.Data {
 			entries[key] = []byte(text)
@@ -137,12 +143,12 @@ func (p *pass) readKey(ctx context.Context, own string, configMap, secret *share
 	return content, err
 }
 
-func (p *pass) readCredential(ctx context.Context, own string, c shared.Credential) (err error) {
+func (in *inputs) readCredential(ctx context.Context, own string, c shared.Credential) (err error) {
 	var content []byte
 	switch {
 	case c.Source == xpv2.CredentialsSourceNone:
 	case c.Source == xpv2.CredentialsSourceSecret:
-		content, err = p.readKey(ctx, own, nil, c.SecretRef)
+		content, err = in.readKey(ctx, own, nil, c.SecretRef)
 	case c.Source == xpv2.CredentialsSourceEnvironment && c.Env != nil:
 		content = []byte(os.Getenv(c.Env.Name))
 	case c.Source == xpv2.CredentialsSourceFilesystem && c.Fs != nil:
@@ -162,23 +168,23 @@ func (p *pass) readCredential(ctx context.Context, own string, c shared.Credenti
 	if err != nil {
 		return err
 	}
-	p.secrets = append(append(p.secrets, string(content)), valuesIn(string(content), nil)...)
-	p.inputs.files[p.dir.Credential(name)], p.inputs.credentials = content, append(p.inputs.credentials, name)
+	in.hide(content)
+	in.files[in.dir.Credential(name)], in.credentials = content, append(in.credentials, name)
 	return nil
 }
 
-func (p *pass) gitCredentials() []string {
-	if !slices.Contains(p.inputs.credentials, gitCredentials) {
+func (in *inputs) gitCredentials() []string {
+	if !slices.Contains(in.credentials, gitCredentials) {
 		return nil
 	}
-	return []string{p.dir.Credential(gitCredentials)}
+	return []string{in.dir.Credential(gitCredentials)}
 }
 
 // sortArguments also takes those in the environment, which come first, as they would for the CLI.
-func (p *pass) sortArguments() error {
-	in, all := &p.inputs, map[string][]string{}
+func (in *inputs) sortArguments(session cli.Session) error {
+	all := map[string][]string{}
 	for command, own := range map[string][]string{"init": in.InitArgs, "plan": in.PlanArgs, "apply": in.ApplyArgs, "destroy": in.DestroyArgs} {
-		first, err := p.session.Arguments(command)
+		first, err := session.Arguments(command)
 		if err != nil {
 			return err
 		}
@@ -187,28 +193,19 @@ func (p *pass) sortArguments() error {
 	if in.initArgs = all["init"]; in.config.BackendFile != "" {
 		in.initArgs = slices.Insert(in.initArgs, 0, "-backend-config="+backendFile)
 	}
-	if in.arguments = cli.Sort(slices.Concat(in.variables, all["plan"]), all["apply"]); p.deleting() {
+	if in.arguments = cli.Sort(slices.Concat(in.variables, all["plan"]), all["apply"]); in.pass.Deleting() {
 		in.arguments = cli.Sort(append(slices.Clone(in.variables), "-destroy"), all["destroy"])
 	}
 	return nil
 }
 
 // environment is that of the CLI and of git.
-func (p *pass) environment() []string {
-	in := p.inputs
-	env := slices.Concat(in.env, source.GitEnvironment(p.gitCredentials()))
+func (in *inputs) environment(program cli.Program) []string {
+	env := slices.Concat(in.env, source.GitEnvironment(in.gitCredentials()))
 	for _, name := range []string{".terraformrc", ".tofurc"} {
-		if slices.Contains(in.credentials, name) && (name != ".tofurc" || p.Program.IsOpenTofu()) {
-			env = append(env, "TF_CLI_CONFIG_FILE="+p.dir.Credential(name))
+		if slices.Contains(in.credentials, name) && (name != ".tofurc" || program.IsOpenTofu()) {
+			env = append(env, "TF_CLI_CONFIG_FILE="+in.dir.Credential(name))
 		}
 	}
 	return cli.Environment(env)
-}
-
-// fingerprint changes with anything that could give an apply another outcome, and when a person asks for a reconcile.
-func (p *pass) fingerprint() string {
-	annotations := maps.Clone(p.mg.GetAnnotations())
-	delete(annotations, lineageAnnotation)
-	text, _ := json.Marshal([]any{p.mg.GetUID(), p.mg.GetGeneration(), annotations, p.tree.Fingerprint, p.inputs.env, p.inputs.files}) //nolint:errchkjson // These always marshal.
-	return workdir.Digest(string(text))
 }

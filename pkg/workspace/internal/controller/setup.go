@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
-	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	kmeta "k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,15 +22,16 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/pkg/internal/host"
-	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
-	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 	"github.com/planewright/planewright/pkg/workspace/internal/workdir"
 )
 
-// maxInits bounds the downloads of one plugin while the cache is cold.
-const maxInits = 4
+const (
+	// maxInits bounds the downloads of one plugin while the cache is cold.
+	maxInits = 4
+	maxRetry = 5 * time.Minute
+)
 
 // Runtime is what the controllers of both scopes share.
 type Runtime struct {
@@ -65,51 +65,16 @@ func (rt *Runtime) Controllers(kinds []schema.GroupVersionKind) (all []host.Cont
 	return all, nil
 }
 
-// controller reconciles one scope.
-type controller struct {
-	*Runtime
-	*reconciler.Kind
-	memories sync.Map // of *memory, by client.ObjectKey
-}
-
-type passKey struct{}
-
-func passOf(ctx context.Context, object resource.Object) *pass {
-	return ctx.Value(passKey{}).(*pass).begin(object.(shared.Workspace)) //nolint:forcetypeassert // Reconcile puts it there, for these kinds.
-}
-
 func (rt *Runtime) setup(gvk schema.GroupVersionKind) error {
 	kind, err := reconciler.NewKind(rt.Host, gvk)
 	if err != nil {
 		return err
 	}
-	c := &controller{Runtime: rt, Kind: kind}
-	return c.Start(c, func(client.ObjectKey) {},
-		managed.WithExternalConnector(managed.ExternalConnectorFn(func(ctx context.Context, mg resource.Managed) (managed.ExternalClient, error) {
-			return passOf(ctx, mg), nil
-		})),
-		managed.WithFinalizer(resource.FinalizerFns{
-			// Observe has added it.
-			AddFinalizerFn:    func(context.Context, resource.Object) error { return nil },
-			RemoveFinalizerFn: func(ctx context.Context, object resource.Object) error { return passOf(ctx, object).letGo(ctx) },
-		}),
-		managed.WithInitializers(),
-		managed.WithTimeout(rt.Timeout),
-	)
-}
-
-// Reconcile runs one pass through Crossplane's reconciler.
-func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	p := &pass{controller: c, key: request.NamespacedName}
-	p.visit.BeforeStatus = p.setConditions
-	result, err := c.Crossplane.Reconcile(kube.WithVisit(context.WithValue(ctx, passKey{}, p), &p.visit), request)
-	if known, _ := c.memories.Load(p.key); known != nil && p.visit.Stored == nil && err == nil && !known.(*memory).busy() { //nolint:forcetypeassert // The map holds nothing else.
-		c.memories.Delete(p.key)
-	}
-	if err != nil || !p.reported || p.wakeAfter == 0 {
+	loop := &reconciler.Loop[heartbeat]{Kind: kind, MaxRetry: maxRetry}
+	return kind.Start(reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		_, result, err := loop.Run(ctx, request, rt.newExternal)
 		return result, err
-	}
-	return reconcile.Result{RequeueAfter: p.wakeAfter}, nil
+	}), func(client.ObjectKey) {}, managed.WithInitializers(), managed.WithTimeout(rt.Timeout))
 }
 
 // Sweep removes the folders of Workspaces that went while no finalizer held them, and the plugins that none uses.

@@ -1,0 +1,119 @@
+// Package controller is the one controller that serves every generated kind. Its
+// external client decides nothing: it gathers what the engine needs from the cluster,
+// asks the engine, writes what that returns, runs the operation, and reports.
+package controller
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/hook"
+	"github.com/planewright/planewright/pkg/internal/host"
+	"github.com/planewright/planewright/pkg/internal/pool"
+	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/internal/recovery"
+	"github.com/planewright/planewright/pkg/internal/reference"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+const (
+	// passTimeout bounds the reads and plans of one pass.
+	passTimeout = 3 * time.Minute
+	maxRetry    = time.Minute
+)
+
+// Runtime is what the controllers of all kinds share.
+type Runtime struct {
+	*host.Host
+	RootGroup string
+	Settings  *kinds.Settings
+	// Config is where the author's hooks are.
+	Config *config.Provider
+	// Targets reads the targets of references.
+	Targets reference.Targets
+	Configs *providerconfig.Resolver
+	Pool    *pool.Pool
+
+	watchers reference.Watchers
+}
+
+// controller reconciles one kind in one scope.
+type controller struct {
+	*Runtime
+	loop   reconciler.Loop[memory]
+	engine engine.Kind
+}
+
+// memory is what the controller keeps of one resource between passes. Losing it costs time, never an object.
+type memory struct {
+	// ledger is a running operation's.
+	ledger ledger
+	shown  shown
+	// steady is set while polls need no plan, and targetChanged when the target of a reference ends that.
+	steady        *steady
+	targetChanged atomic.Bool
+}
+
+// Setup starts the controller of one kind.
+func (rt *Runtime) Setup(gvk schema.GroupVersionKind, def *kinds.Definition) error {
+	kind, err := reconciler.NewKind(rt.Host, gvk)
+	if err != nil {
+		return err
+	}
+	c := &controller{Runtime: rt, loop: reconciler.Loop[memory]{Kind: kind, MaxRetry: maxRetry}, engine: engine.Kind{
+		Definition: def, Provider: rt.Settings, Timing: recovery.Timing{SettlingPeriod: rt.SettlingPeriod, Heartbeat: rt.Heartbeat()},
+	}}
+	if !def.DataSource {
+		c.engine.Hooks = rt.Config.HooksOf(def.TerraformType)
+	}
+	return kind.Start(c, func(key client.ObjectKey) { c.watchers.Changed(c.target(key)) },
+		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, object client.Object) error {
+			return reconciler.ClientOf(ctx, object).(*external).annotateCreate(ctx) //nolint:forcetypeassert // Reconcile makes no other.
+		})),
+		managed.WithInitializers(managed.InitializerFn(c.initialize)),
+		managed.WithTimeout(passTimeout),
+	)
+}
+
+func (c *controller) initialize(ctx context.Context, mg resource.Managed) (err error) {
+	if initialize := c.engine.Hooks.Initialize; initialize != nil {
+		_, err = hook.Call("Initialize", func() (bool, error) { return true, initialize(ctx, mg, c.loop.Client) })
+	}
+	return err
+}
+
+func (c *controller) target(key client.ObjectKey) reference.Target {
+	return reference.Target{Kind: c.loop.GVK.GroupKind(), Key: key}
+}
+
+// Reconcile runs a pass, unless a read of the cloud shows that nothing has changed.
+func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	// A shutdown must not fall between announcing a create and starting it.
+	ctx = context.WithoutCancel(ctx)
+	polled := c.poll(ctx, request.NamespacedName)
+	if polled.next > 0 {
+		return reconcile.Result{RequeueAfter: polled.next}, nil
+	}
+	var e *external
+	pass, result, err := c.loop.Run(ctx, request, func(p *reconciler.Pass, m *memory) reconciler.Client {
+		e = newExternal(c, p, m, polled)
+		return e
+	})
+	if pass.Visit.Stored == nil && err == nil {
+		c.watchers.Watch(c.target(pass.Key), nil, nil)
+	}
+	if pass.Shown && e.showed {
+		e.noteShown(result.RequeueAfter)
+	}
+	return result, err
+}

@@ -1,0 +1,140 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
+
+	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/store"
+)
+
+// ledger is what is known of a resource's object, and how that stands to the cluster's copy of the record.
+type ledger struct {
+	slot *store.Slot
+	// known has no Since until the record has been read.
+	known engine.Known
+	// refused is why the API server will not store the record.
+	refused error
+	// announced is the token of a create that this process has announced and not started.
+	announced string
+	// unsent is the start of an intent whose write failed, and may have landed all the same.
+	unsent time.Time
+}
+
+// stored notes the outcome of a write of the record. One that will never be taken is no reason to stop.
+func (l *ledger) stored(err error) error {
+	if l.refused = nil; errors.Is(err, store.ErrRefused) {
+		l.refused, err = err, nil
+	}
+	return err
+}
+
+// keeper keeps a resource's record and annotations in step with the ledger during a pass.
+type keeper struct {
+	pass   *reconciler.Pass
+	ledger *ledger
+}
+
+func (k keeper) marks() annotation.Marks {
+	return annotation.Marks{Object: k.pass.Object, RecordName: k.ledger.slot.Name(), RecordStored: k.ledger.slot.Stored()}
+}
+
+// load brings the ledger up to date with the cluster.
+func (k keeper) load(ctx context.Context) error {
+	l, mg := k.ledger, k.pass.Object
+	loaded := !l.known.Since.IsZero()
+	if loaded && !l.slot.MayHaveChanged(ctx) {
+		return nil
+	}
+	stored, changed, err := l.slot.Load(ctx)
+	token, _ := k.marks().Attempt()
+	switch {
+	case errors.Is(err, record.ErrCorrupt):
+		stored, err = nil, k.pass.SetRecordAside(ctx, l.slot, "could not be read")
+	case stored != nil && !stored.AppliesTo(mg.GetUID(), meta.GetExternalName(mg), token):
+		stored, err = nil, k.pass.SetRecordAside(ctx, l.slot, "belongs to an earlier resource of this name")
+	}
+	switch {
+	case err != nil:
+		return err
+	case loaded && (stored == nil || !changed):
+		// Memory is as new as the cluster, or newer, and is written back if the record was lost.
+		return nil
+	case stored == nil:
+		stored = &record.Record{}
+	case stored.Intent != nil && stored.Intent.Started.Equal(l.unsent):
+		if stored.EndCreate(record.Ending{At: l.unsent, Refused: true}); stored.Intent.ProvenAbsent == "" {
+			stored.DropIntent(false)
+		}
+	}
+	stored.BelongTo(mg.GetUID())
+	l.known, l.refused = engine.Known{Record: *stored, Since: time.Now()}, nil
+	return nil
+}
+
+// commit writes what an assessment asks for. The ledger follows only once nothing would be lost if the rest failed.
+func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
+	p, l := k.pass, k.ledger
+	if a.ExternalName != "" {
+		meta.SetExternalName(p.Object, a.ExternalName)
+	}
+	if a.ForProvider != nil {
+		if err := manifest.ForProvider.Set(p.Object, a.ForProvider); err != nil {
+			return err
+		}
+	}
+	if meta.RemoveAnnotations(p.Object, a.UsedAnswers...); len(a.UsedAnswers) > 0 || a.ForProvider != nil {
+		if err := p.Save(ctx); err != nil {
+			return err
+		}
+	}
+	if err := l.slot.Release(ctx, a.Release); err != nil {
+		return err
+	}
+	before := l.known
+	if l.known = a.Known; !a.Store {
+		return nil
+	}
+	if err := k.persist(ctx); err != nil {
+		if a.Action == engine.Reassess {
+			l.known = before
+		}
+		return err
+	}
+	// Others can now find the object, so they cannot take it for their own.
+	if known := &l.known; a.Exists && known.Claimed && known.Seen {
+		err := l.slot.Release(ctx, known.Record.Claim)
+		known.Claimed = err != nil
+		p.Report.Note(err)
+	}
+	return nil
+}
+
+// persist writes the record, and the annotations that follow from it. A data source has neither.
+func (k keeper) persist(ctx context.Context) error {
+	p, l := k.pass, k.ledger
+	if l.known.Since.IsZero() {
+		return p.Hold(ctx)
+	}
+	// Only the removal of the finalizer removes a record.
+	if !p.Held() {
+		k.marks().Mirror(&l.known.Record)
+		if err := p.Hold(ctx); err != nil {
+			return err
+		}
+	}
+	if !k.marks().AwaitsRecord() {
+		if err := l.stored(l.slot.Save(ctx, l.known.Record)); err != nil {
+			return err
+		}
+	}
+	k.marks().Mirror(&l.known.Record)
+	return p.Save(ctx)
+}

@@ -1,0 +1,107 @@
+package controller
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/plugin"
+)
+
+// A plan can depend on the clock, or on the cloud, so a whole pass comes at least this often.
+const (
+	maxPollsWithoutPlan = 5
+	maxTimeWithoutPlan  = time.Hour
+)
+
+// steady is what a pass rested on that found nothing to do. While all of it holds, a poll
+// needs only to read the cloud: the same state and the same spec give the same plan.
+type steady struct {
+	settings string
+	// secrets has the version of each Secret that the pass read.
+	secrets  map[client.ObjectKey]string
+	interval time.Duration
+	polls    int
+}
+
+// polled is what came of a poll without a plan.
+type polled struct {
+	// next is the time to the next poll, or zero if a whole pass is needed.
+	next      time.Duration
+	wasSteady bool
+	// reading is a change that it found, which the pass need not read again, with the state and the settings of that read.
+	reading  *engine.Reading
+	state    *lifecycle.Stored
+	settings string
+}
+
+// noteShown spares the next pass the status, and lets the next polls go without a plan.
+// An object that differs at each read would gain nothing by that.
+func (e *external) noteShown(interval time.Duration) {
+	m, a := e.memory, e.assessment
+	m.shown.version = e.pass.Visit.Stored.GetResourceVersion()
+	secrets, onlyRead := e.pass.Visit.SecretVersions()
+	if !e.pass.Idle || a.Action != engine.UpToDate || a.Drifted || interval == 0 || m.ledger.known.Claimed || !m.ledger.slot.Stored() || !onlyRead || !e.inputs.watched {
+		return
+	}
+	polls := min(maxPollsWithoutPlan, int(maxTimeWithoutPlan/interval)-1)
+	if !e.polled.wasSteady && polls > 0 {
+		// Resources that start together are not to plan together ever after.
+		polls = rand.IntN(polls + 1) //nolint:gosec // Jitter is no secret.
+	}
+	m.steady = &steady{settings: e.settings.Key, secrets: secrets, interval: interval, polls: polls}
+}
+
+// poll only reads the cloud, if the resource is steady.
+func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result polled) {
+	m := c.loop.Recall(key)
+	if m == nil {
+		return result
+	}
+	was, targetChanged := m.steady, m.targetChanged.Swap(false)
+	if m.steady, result.wasSteady = nil, was != nil; was == nil || was.polls <= 0 || targetChanged {
+		return result
+	}
+	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	defer cancel()
+	mg, known := c.loop.Peek(ctx, key), &m.ledger.known
+	if mg.GetResourceVersion() != m.shown.version || m.ledger.slot.MayHaveChanged(ctx) || !c.loop.Client.SecretsAreAt(ctx, was.secrets) {
+		return result
+	}
+	if c.Configs.HandWritten.Variant != nil {
+		// The author's function must not get the cache's own copy.
+		mg = kube.Copy(mg)
+	}
+	settings, err := c.Configs.Resolve(ctx, mg)
+	if err != nil || settings.Key != was.settings || settings.Identity != known.Record.SeenUnder {
+		return result
+	}
+	loan, err := c.Pool.Acquire(ctx, settings.Key, settings.Value)
+	if err != nil {
+		return result
+	}
+	defer loan.Release()
+	var unchanged bool
+	r := &engine.Reading{}
+	target := c.engine.Resource(loan.Provider(), func(d plugin.Diagnostic) { r.Warnings = append(r.Warnings, d) })
+	if r.State, unchanged, r.Err = target.Poll(ctx, known.State, &m.shown.memo); !unchanged {
+		return polled{wasSteady: true, reading: r, state: known.Record.State, settings: settings.Key}
+	}
+	c.loop.LogIdle(mg, false)
+	m.steady = was
+	was.polls--
+	return polled{next: was.interval}
+}
+
+// targetChanged asks for a whole pass.
+func (c *controller) targetChanged(key client.ObjectKey) {
+	if m := c.loop.Recall(key); m != nil {
+		m.targetChanged.Store(true)
+	}
+	c.loop.Wake(key)
+}

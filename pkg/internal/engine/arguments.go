@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/mask"
+	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+const timeoutsField = "timeouts"
+
+// arguments is the spec as Terraform values. What is wrong with it stops a create or
+// an update, but never a read or a delete.
+type arguments struct {
+	merge.Result
+	forProvider cty.Value
+	secrets     mask.Secrets
+	// public returns the text that the manifest shows anyway.
+	public func() []string
+	refers bool
+
+	invalid error
+	// Why values are unknown, in forProvider and in initProvider.
+	unavailable, unavailableSeeds error
+}
+
+// usable returns why a configuration that was made from the arguments cannot be planned.
+func (a *arguments) usable(config cty.Value) error {
+	if a.invalid != nil || config.IsWhollyKnown() {
+		return a.invalid
+	}
+	return cmp.Or(a.unavailable, a.unavailableSeeds)
+}
+
+// unset returns the start of a path up to the first argument that the manifest leaves out, or nil.
+func (a *arguments) unset(path cty.Path) cty.Path {
+	for i, step := range path {
+		if values.At(a.Config, path[:i+1]).IsNull() {
+			if _, isArgument := step.(cty.GetAttrStep); isArgument {
+				return path[:i+1].Copy()
+			}
+			return nil
+		}
+	}
+	return nil
+}
+
+// readManifest decodes and merges the spec. needReady says whether targets of references must be Ready.
+func (s *subject) readManifest(ctx context.Context, needReady bool) {
+	forProvider, err := manifest.ForProvider.Get(s.object)
+	s.readSpec(ctx, forProvider, needReady)
+	s.arguments.invalid = cmp.Or(err, s.arguments.invalid)
+}
+
+func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, needReady bool) {
+	def, a, body := s.kind, s.arguments, s.kind.Schema.Body
+	*a = arguments{}
+	resolve, done := s.request.Inputs.References(ctx, needReady)
+	decode := func(part manifest.Part, view kinds.View, raw map[string]any) (v cty.Value, unavailable error) {
+		decoder := codec.Decoder{
+			View: view, Lenient: def.Behaviour.IgnoreUnknownFields,
+			Secret: func(namespace, name string) (map[string][]byte, error) {
+				return s.request.Inputs.Secret(ctx, namespace, name)
+			},
+			Resolve: func(ref codec.Reference) ([]any, error) {
+				a.refers = true
+				return resolve(ref)
+			},
+		}
+		v, err := decoder.Decode(body, def.Fields, part.String(), raw)
+		a.invalid, a.secrets = errors.Join(a.invalid, err), append(a.secrets, codec.SecretsIn(def.Fields, v)...)
+		return v, errors.Join(decoder.Unavailable...)
+	}
+	if a.forProvider, a.unavailable = decode(manifest.ForProvider, kinds.ForProvider, forProvider); a.forProvider.IsNull() {
+		a.forProvider = lifecycle.Complete(body, a.forProvider)
+	}
+	seeds := cty.NullVal(body.Type())
+	initProvider, err := manifest.InitProvider.Get(s.object)
+	if a.invalid = errors.Join(a.invalid, err); len(initProvider) > 0 {
+		seeds, a.unavailableSeeds = decode(manifest.InitProvider, kinds.InitProvider, initProvider)
+	}
+	s.report.Hide(a.secrets...)
+	a.Result = merge.Merge(body, a.forProvider, seeds)
+	s.completeArguments(forProvider)
+	done(a.invalid == nil)
+	for _, path := range a.Hidden {
+		field, _ := codec.FieldPath(def.Fields, path)
+		s.report.WarnOnce(status.HiddenSeed, fmt.Sprintf("%s.%s is not used: %s.%[2]s is set, and wins as a whole.", manifest.InitProvider, field, manifest.ForProvider))
+	}
+}
+
+// completeArguments adds what the author gives: the name, the default timeouts, and the edits of a hook.
+func (s *subject) completeArguments(forProvider map[string]any) {
+	def, a, name := s.kind, s.arguments, s.name
+	if argument := s.finder.NameArgument(); argument != "" && a.Config.GetAttr(argument).IsNull() {
+		a.Config = values.WithAttr(a.Config, argument, cty.StringVal(cmp.Or(name, s.object.GetName())))
+	}
+	if field := def.Schema.Body.Field(timeoutsField); len(def.Behaviour.Timeouts) > 0 && field != nil && field.Shape.Kind == schema.Object {
+		timeouts := lifecycle.Complete(field.Shape, a.Config.GetAttr(timeoutsField))
+		for operation, duration := range def.Behaviour.Timeouts {
+			if field.Shape.Field(operation) != nil && timeouts.GetAttr(operation).IsNull() {
+				timeouts = values.WithAttr(timeouts, operation, cty.StringVal(duration))
+			}
+		}
+		a.Config = values.WithAttr(a.Config, timeoutsField, timeouts)
+	}
+	if name == "" && s.record.State != nil {
+		name = s.record.ExternalName
+	}
+	shown := a.Config
+	a.public = func() []string { return append(codec.Leaves(withoutSecrets(def.Fields, shown)), name) }
+	s.finder.Name, s.finder.Public = name, a.public
+	if def.Hooks.Arguments != nil && a.invalid == nil {
+		a.Config, a.invalid = hook.Edit("Arguments", def.Schema.Body, a.Config, func(arguments config.Values) error {
+			request := s.finder.Request(name, arguments)
+			request.ForProvider = forProvider
+			return def.Hooks.Arguments(request)
+		})
+	}
+}
+
+func holdsSecret(f *kinds.Field) bool { return f.Secret || codec.HoldsSecret(f.Fields) }
+
+// withoutSecrets returns the top-level arguments that hold no secret.
+func withoutSecrets(fields kinds.Fields, config cty.Value) cty.Value {
+	public := map[string]cty.Value{}
+	for _, f := range fields {
+		if v := config.GetAttr(f.Schema.Name); !holdsSecret(f) && !v.IsNull() {
+			public[f.Schema.Name] = v
+		}
+	}
+	return cty.ObjectVal(public)
+}
+
+// decodeStored reads JSON that an earlier schema may have written. What no longer fits is null.
+func decodeStored(body *schema.Shape, stored []byte) (cty.Value, error) {
+	raw, err := codec.Parse(stored)
+	if err != nil {
+		return cty.NilVal, err
+	}
+	given, _ := raw.(map[string]any)
+	arguments := make(map[string]cty.Value, len(body.Fields))
+	for _, f := range body.Fields {
+		if arguments[f.Name], err = codec.DecodeVerbatim(f, f.Name, given[f.Name]); err != nil {
+			arguments[f.Name] = cty.NullVal(f.Type())
+		}
+	}
+	return cty.ObjectVal(arguments), nil
+}

@@ -1,0 +1,213 @@
+// Package engine says what should happen to one resource, and why. It needs no cluster,
+// and changes nothing: it only reads and plans with the Terraform provider.
+//
+// Assess decodes and merges the manifest, locates the external object, and plans. Its
+// caller stores the record that comes back, runs the operation if there is one, and
+// gives the result to that operation's Conclude.
+package engine
+
+import (
+	"context"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
+	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/recovery"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/plugin"
+)
+
+// Kind is one kind of resource.
+type Kind struct {
+	*kinds.Definition
+	Hooks    config.Hooks
+	Provider *kinds.Settings
+	Timing   recovery.Timing
+}
+
+// Resource returns the kind's calls on an instance of the Terraform provider.
+func (k *Kind) Resource(instance plugin.Provider, warn func(plugin.Diagnostic)) lifecycle.Resource {
+	return lifecycle.Resource{Provider: instance, Type: k.TerraformType, Schema: k.Schema, Meta: k.Provider.Meta, Warn: warn}
+}
+
+// Request is one resource, and all that bears on it.
+type Request struct {
+	// Resource is the managed resource, as a Go type or unstructured.
+	Resource annotation.Marks
+	Policies Policies
+	// PublishesSecret is set if the resource has a connection Secret.
+	PublishesSecret bool
+	Login           Login
+	Inputs          Inputs
+	Known           Known
+
+	// Reading, if set, takes the place of reading the recorded object.
+	Reading *Reading
+	// Announced is the token of a create that this process has announced and not started.
+	Announced string
+	// KeepsFailing is the Operation.Inputs of a create that should let others have its name.
+	KeepsFailing string
+}
+
+// Login is a configured instance of the Terraform provider.
+type Login struct {
+	Instance plugin.Provider
+	// Settings are its arguments. Key changes whenever they do, and Identity whenever the account might have.
+	Settings      cty.Value
+	Key, Identity string
+	Secrets       mask.Secrets
+}
+
+// Inputs reads what a manifest refers to.
+type Inputs interface {
+	// Secret returns a Secret's entries. namespace is empty where the manifest gives none.
+	Secret(ctx context.Context, namespace, name string) (map[string][]byte, error)
+	// References resolves those of one reading of the manifest, at whose end done is called.
+	References(ctx context.Context, needReady bool) (resolve func(codec.Reference) ([]any, error), done func(valid bool))
+	// Connection returns the entries of the connection Secret, if there is one.
+	Connection(ctx context.Context) (map[string][]byte, error)
+	// HoldsClaim reports whether the resource has the claim of a key.
+	HoldsClaim(ctx context.Context, key string) (bool, error)
+}
+
+// Known is what is known of a resource's external object. All but the record is a cache: losing it costs time, never an object.
+type Known struct {
+	Record record.Record
+	// Since is when this version of the record was first seen.
+	Since time.Time
+	// State is Record.State decoded. It is absent until it has been needed.
+	State lifecycle.State
+
+	// Seen is set once a read has found the object, and Gone once nothing is left to delete.
+	Seen, Gone bool
+	// Claimed is set until the claim in the record is released, which can be once the object is seen.
+	Claimed bool
+	// NewObject is set until the connection Secret is rid of an earlier object's keys.
+	NewObject bool
+
+	// validated is a digest of the last configuration that the provider accepted.
+	validated string
+}
+
+// Reading is what a read of the recorded object gave.
+type Reading struct {
+	State    lifecycle.State
+	Err      error
+	Warnings []plugin.Diagnostic
+}
+
+// Action is what should happen to a resource.
+type Action int
+
+// The actions. Those from Create on come with an Operation.
+const (
+	// Blocked means that the report has a problem, or something to wait for.
+	Blocked Action = iota
+	UpToDate
+	// Held is a change that is only shown.
+	Held
+	// Reassess means that the assessment must be stored before it can go on.
+	Reassess
+	// LetGo means that a deleted resource has no object, and so can go.
+	LetGo
+	Create
+	Update
+	// Replace deletes the object. The next assessment creates its successor.
+	Replace
+	Delete
+)
+
+// Assessment is what should happen to a resource, and why.
+type Assessment struct {
+	Action Action
+	// Exists is set if Known.State is the external object. Drifted is set if that has changed
+	// since it was last read, and Taken if it was adopted or recovered just now.
+	Exists, Drifted, Taken bool
+	// Plan is nil if none was made. For a change, Pending says why it is not done yet, and Summary shows it.
+	Plan      *lifecycle.Plan
+	Pending   xpv2.ConditionReason
+	Summary   string
+	Operation *Operation
+	Report    status.Report
+
+	// What has to be written before the action, in this order.
+
+	// ExternalName, if set, is for the annotation. It can wait until the resource is written anyway.
+	ExternalName string
+	// UsedAnswers are to be removed first, so that a crash cannot make one count twice.
+	UsedAnswers []string
+	// ForProvider, if set, is what late initialization makes of spec.forProvider.
+	ForProvider map[string]any
+	// Release is the key of a claim to give up.
+	Release string
+	// Known has the record as it is now. Store is set if that must reach the cluster.
+	Known Known
+	Store bool
+	// MakeWay asks for a pause before the create, in which another resource can take the name.
+	MakeWay bool
+
+	arguments arguments
+}
+
+// Assess says what should happen to a resource. It changes neither the request nor what that points to.
+func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
+	s := newSubject(k, r)
+	action, err := s.assess(ctx)
+	if s.out.Action = action; err != nil {
+		s.out.Operation = nil
+		s.report.Note(err)
+	}
+	// An error on the way to a question leaves it open.
+	if s.asked != s.record.Question && (s.asked != record.NoQuestion || action != Blocked) {
+		s.record.Ask(s.asked)
+		s.out.Store = s.out.Store || r.Resource.RecordStored
+	}
+	// A deletion is held up only by what it has asked.
+	if action != Reassess && (!s.deleting || s.asked != record.NoQuestion) {
+		if err := annotation.UnclearAnswer(r.Resource.Object); err != nil {
+			s.report.Note(status.NeedsPerson("%w", err))
+		}
+	}
+	return s.out
+}
+
+func (s *subject) assess(ctx context.Context) (Action, error) {
+	if s.kind.DataSource {
+		return planner{s}.readDataSource(ctx)
+	}
+	if s.kind.Behaviour.NamedByMetadata && s.name == "" && s.record.State == nil && !s.deleting {
+		s.name, s.out.ExternalName = s.object.GetName(), s.object.GetName()
+	}
+	s.readManifest(ctx, false)
+	where, err := locator{s}.locate(ctx)
+	if leaks := s.record.PossibleLeaks; leaks.Count > 0 {
+		s.report.Leaks("CreateFailedWithoutState", DescribeLeaks(leaks))
+	}
+	switch {
+	case err != nil:
+		return Blocked, err
+	case where == notYetKnown:
+		return Reassess, nil
+	case where == provenAbsent && s.deleting:
+		return LetGo, nil
+	case where == provenAbsent:
+		return because(status.CannotCreate)(planner{s}.create(ctx))
+	}
+	if s.out.Exists, s.out.Store = true, true; s.deleting {
+		return because(status.CannotDelete)(planner{s}.delete())
+	}
+	s.report.Set(Readiness(s.record))
+	return because(status.CannotUpdate)(planner{s}.converge(ctx))
+}
+
+func because(reason status.Reason) func(Action, error) (Action, error) {
+	return func(action Action, err error) (Action, error) { return action, status.Because(reason, err) }
+}

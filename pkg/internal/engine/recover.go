@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/finder"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/recovery"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/internal/values"
+)
+
+// look is what a look for the object of an interrupted create gave.
+type look struct {
+	finding     recovery.Finding
+	object      lifecycle.State
+	err         error
+	retryIsSafe bool
+}
+
+// recoverCreate gathers the facts about a create that left no state, and takes the step that recovery decides on.
+func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
+	intent, now := *l.record.Intent, time.Now()
+	policy, unclearPolicy := onCreateError(l.object, l.kind.Behaviour.OnCreateError)
+	facts := recovery.Facts{
+		Timing: l.kind.Timing, Intent: intent, Now: now, Silence: min(now.Sub(l.known.Since), now.Sub(intent.Started)),
+		StateOnly: l.finder.StateOnly(), SameAccount: intent.Under == l.request.Login.Identity, HasClaim: l.record.Claim != "",
+		KeepsFailing: l.request.KeepsFailing != "" && l.request.KeepsFailing == l.fingerprint(createVerb),
+		Deleting:     l.deleting, SaidNone: len(annotation.Answers(l.object, record.DidCreateMakeAnObject)) > 0,
+		HoldOnError: policy == config.Hold || unclearPolicy != nil,
+	}
+	var seen look
+	decision := recovery.Decide(facts)
+	if decision.Step == recovery.Look {
+		seen = l.lookForCreated(ctx, facts.SameAccount)
+		facts.Finding, facts.RetryIsSafe = seen.finding, seen.retryIsSafe
+		decision = recovery.Decide(facts)
+	}
+	l.report.Set(xpv2.Creating())
+	l.out.Store = l.out.Store || decision.Step != recovery.Wait
+	switch decision.Step {
+	case recovery.Wait:
+		l.report.Set(xpv2.Creating().WithMessage("Another process began to create the external resource. Waiting for its outcome."))
+		return notYetKnown, status.Wait(decision.After)
+	case recovery.GiveUpWaiting:
+		l.record.EndCreate(record.Ending{At: now, Error: "the provider stopped while it ran"})
+		return notYetKnown, nil
+	case recovery.LookAgain:
+		return notYetKnown, status.RetryAfter(decision.After, fmt.Errorf("%s. Looking for its object for %s before going on", describeIntent(intent), facts.SettlingPeriod))
+	case recovery.RepeatLook:
+		l.asked = record.DidCreateMakeAnObject
+		return notYetKnown, fmt.Errorf(`looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s to "true" if there is none`,
+			seen.err, annotation.ExternalName, annotation.RetryCreate)
+	case recovery.Adopt:
+		return l.takeCreated(seen.object)
+	case recovery.Ask:
+		if unclearPolicy != nil && intent.Phase() == record.Refused {
+			return notYetKnown, unclearPolicy
+		}
+		return notYetKnown, l.askAboutCreate(decision.Doubt, seen.object)
+	case recovery.Retry:
+		return provenAbsent, nil
+	case recovery.CreateAsAnswered:
+		l.answered(record.DidCreateMakeAnObject)
+	}
+	l.out.Release, l.out.MakeWay = l.record.Claim, decision.Step == recovery.MakeWay
+	l.record.DropIntent(decision.Step == recovery.CreateDespiteLeak)
+	return provenAbsent, nil
+}
+
+func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen look) {
+	search, err := l.searchOfIntent(ctx)
+	if search == nil && err == nil {
+		// The object had this name before, or a person gave it, so it may be adopted without proof.
+		if l.name != "" && sameAccount && l.wouldBeCalled(ctx, l.name) {
+			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config); err == nil && named.Exists() {
+				return look{finding: recovery.FoundOwn, object: named}
+			}
+		}
+		return look{finding: recovery.NoWayToLook}
+	}
+	if err == nil {
+		seen.object, err = search.Look(ctx)
+	}
+	claimed := false
+	if err == nil && seen.object.Exists() && !search.ByOwner {
+		claimed, err = l.request.Inputs.HoldsClaim(ctx, search.Key)
+	}
+	switch {
+	case err != nil:
+		seen.finding, seen.err = recovery.LookFailed, err
+	case !seen.object.Exists():
+		seen.finding = recovery.FoundNothing
+		if search.ByName && l.record.Intent.Phase() == record.Refused {
+			next, _ := l.finder.Search(ctx, l.arguments.Config, l.record.Attempt) // Without one, a retry is not known to be safe.
+			seen.retryIsSafe = search.Same(next)
+		}
+	case search.ByOwner:
+		seen.finding = recovery.FoundOwn
+	case claimed:
+		seen.finding = recovery.FoundClaimed
+	default:
+		seen.finding = recovery.FoundUnclaimed
+	}
+	return seen
+}
+
+// searchOfIntent returns the search that proved absence before the create, or nil.
+func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
+	intent, current := l.record.Intent, l.arguments.Config
+	if intent.ProvenAbsent == "" {
+		return nil, nil
+	}
+	arguments, err := current, l.arguments.usable(current)
+	if intent.Arguments != nil {
+		arguments, err = decodeStored(l.kind.Schema.Body, intent.Arguments)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// The intent holds no secret, and a hook may need one.
+	for _, f := range l.kind.Fields {
+		if holdsSecret(f) {
+			arguments = values.WithAttr(arguments, f.Schema.Name, current.GetAttr(f.Schema.Name))
+		}
+	}
+	// Another key means that the lookup or the arguments changed, and the proof is of something else.
+	search, err := l.finder.Search(ctx, arguments, l.record.Attempt)
+	if err != nil || search == nil || search.Key != intent.ProvenAbsent {
+		return nil, err
+	}
+	return search, nil
+}
+
+// takeCreated takes the object that our own create made.
+func (l locator) takeCreated(object lifecycle.State) (whereabouts, error) {
+	name := l.finder.ExternalName(object)
+	sighting, err := l.see(object, name)
+	if err != nil {
+		return notYetKnown, err
+	}
+	l.take()
+	l.record.Recover(sighting, time.Now())
+	l.report.Tell(status.Recovered, fmt.Sprintf("Found %q, which an unfinished create made. Values that only the create could return are lost.", name))
+	return found, nil
+}
+
+func (l locator) askAboutCreate(doubt recovery.Doubt, object lifecycle.State) error {
+	why, then := "this object cannot be looked for", "create it again"
+	switch doubt {
+	case recovery.MayBeInAnotherAccount:
+		why = "the provider configuration has changed since, so the object may be in another account"
+	case recovery.MayBeAnothers:
+		why = fmt.Sprintf("%q exists, but may be another resource's", l.finder.ExternalName(object))
+	}
+	if l.deleting {
+		then = "let the deletion finish"
+	}
+	return l.ask(record.DidCreateMakeAnObject, `%s, and %s. If it exists, set the annotation %s to its name. If not, set the annotation %s to "true" to %s`,
+		describeIntent(*l.record.Intent), why, annotation.ExternalName, annotation.RetryCreate, then)
+}
+
+func describeIntent(intent record.Intent) string {
+	started := intent.Started.UTC().Format(time.RFC3339)
+	if intent.Phase() == record.Refused {
+		return fmt.Sprintf("the create of %s failed, perhaps after making the object (%s)", started, intent.Error)
+	}
+	return fmt.Sprintf("the outcome of the create of %s is unknown (%s)", started, cmp.Or(intent.Error, "it never reported"))
+}

@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+// maxValue bounds each value in the summary of a change.
+const maxValue = 300
+
+// Readiness is the Ready condition of a resource whose record holds an object that exists.
+func Readiness(r *record.Record) xpv2.Condition {
+	if r.Partial {
+		return xpv2.Creating().WithMessage("The create did not finish. Updates are to do the rest.")
+	}
+	return xpv2.Available()
+}
+
+// AtProvider returns what the status shows of a state of the assessed resource.
+func (k *Kind) AtProvider(a *Assessment, state cty.Value) map[string]any {
+	secrets := append(codec.SecretsIn(k.Fields, state), a.arguments.secrets...)
+	return codec.Encoder{View: kinds.AtProvider, Secrets: secrets.Except(a.arguments.public())}.Encode(k.Fields, state)
+}
+
+// ConnectionDetails returns what the connection Secret holds of a state, also beside the error of a hook.
+func (k *Kind) ConnectionDetails(state cty.Value) (map[string][]byte, error) {
+	details := codec.ConnectionDetails(k.Definition, state)
+	if k.Hooks.ConnectionDetails == nil {
+		return details, nil
+	}
+	more, err := hook.Call("ConnectionDetails", func() (map[string][]byte, error) { return k.Hooks.ConnectionDetails(hook.Values(state)) })
+	maps.Copy(details, more)
+	return details, codec.SecretsIn(k.Fields, state).Error(err)
+}
+
+// show shows the plan as Terraform would, with the manifest's paths.
+func (p planner) show(reason xpv2.ConditionReason) {
+	plan, fields := p.out.Plan, p.kind.Fields
+	p.hideSecretsIn(plan.Planned)
+	shorten := func(value string) string { return status.Shorten(p.report.Secrets.Text(value), maxValue) }
+	lines := []string{map[lifecycle.Action]string{lifecycle.Create: "Create:", lifecycle.Update: "Update:", lifecycle.Replace: "Replace:"}[plan.Action]}
+	for _, change := range codec.Changes(fields, plan.Prior.Value, plan.Planned) {
+		if change.Field.Views == 0 || (isEmpty(change.Old) && isEmpty(change.New)) || isNoChange(plan, change) || (plan.Action == lifecycle.Create && !change.New.IsKnown()) {
+			continue
+		}
+		root := manifest.ForProvider
+		if change.Field.Views&kinds.ForProvider == 0 {
+			root = manifest.AtProvider
+		}
+		field, _ := codec.FieldPath(fields, change.Path)
+		before, after := change.Describe()
+		line := fmt.Sprintf("%s.%s: %s -> %s", root, field, shorten(before), shorten(after))
+		if forcesReplacement(plan, change) {
+			line += " (forces replacement)"
+		}
+		lines = append(lines, line)
+	}
+	p.pending(reason, strings.Join(lines, "\n"))
+}
+
+func (p planner) pending(reason xpv2.ConditionReason, summary string) {
+	p.out.Pending, p.out.Summary = reason, p.report.Text(summary)
+	p.report.Pending(reason, summary)
+}
+
+func isEmpty(v cty.Value) bool {
+	return v.IsNull() || (v.IsKnown() && v.Type().IsCollectionType() && v.LengthInt() == 0)
+}
+
+// isNoChange reports whether a change is only between SDKv2's two forms of an unset string.
+func isNoChange(plan *lifecycle.Plan, change codec.Change) bool {
+	return plan.Legacy && change.New.IsNull() && same(change.Old, cty.StringVal(""))
+}
+
+func forcesReplacement(plan *lifecycle.Plan, change codec.Change) bool {
+	return slices.ContainsFunc(plan.Replace, func(path cty.Path) bool { return path.HasPrefix(change.Path) || change.Path.HasPrefix(path) })
+}
+
+// changedFields lists the arguments that a plan sets.
+func changedFields(fields kinds.Fields, plan *lifecycle.Plan) string {
+	var paths []cty.Path
+	for _, change := range codec.Changes(fields, plan.Prior.Value, plan.Planned) {
+		if change.Field.Schema.Settable() && change.New.IsKnown() {
+			paths = append(paths, change.Path)
+		}
+	}
+	return fieldList(fields, paths)
+}
+
+func fieldList(fields kinds.Fields, paths []cty.Path) string {
+	var list []string
+	for _, path := range paths {
+		if field, ok := codec.FieldPath(fields, path); ok {
+			list = append(list, manifest.ForProvider.String()+"."+field)
+		}
+	}
+	if len(list) == 0 {
+		return "a computed value"
+	}
+	return strings.Join(list, ", ")
+}
+
+// DescribeLeaks says when the creates began that may have left an object.
+func DescribeLeaks(leaks record.Leaks) string {
+	times := make([]string, len(leaks.Times))
+	for i, t := range leaks.Times {
+		times[i] = t.UTC().Format(time.RFC3339)
+	}
+	return fmt.Sprintf("Failed creates that may have left an object that nothing manages: %d. They began at %s.", leaks.Count, strings.Join(times, ", "))
+}

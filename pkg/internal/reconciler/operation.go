@@ -1,0 +1,170 @@
+package reconciler
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/status"
+)
+
+// WriteTimeout bounds a write to the API server that no pass waits for.
+const WriteTimeout = 10 * time.Second
+
+var writeBackoff = Backoff{First: status.Soon, Limit: 2 * time.Second}
+
+// Verb is what an operation does, in each of the words that are needed for it.
+type Verb struct {
+	Name, Past string
+	// The reasons of events are those that Crossplane's reconciler uses.
+	Done, Failed status.Reason
+	change       changelogs.OperationType
+}
+
+// The verbs.
+var (
+	Create = Verb{"create", "Created", "CreatedExternalResource", status.CannotCreate, changelogs.OperationType_OPERATION_TYPE_CREATE}
+	Update = Verb{"update", "Updated", "UpdatedExternalResource", status.CannotUpdate, changelogs.OperationType_OPERATION_TYPE_UPDATE}
+	Delete = Verb{"delete", "Deleted", "DeletedExternalResource", status.CannotDelete, changelogs.OperationType_OPERATION_TYPE_DELETE}
+)
+
+// Operation changes the cloud, in the background. No reconcile cancels it.
+type Operation struct {
+	Verb Verb
+	// A failure is counted under Inputs, and a success under Change, if that is set.
+	Inputs, Change string
+	// Run has the resource's record to itself, and stores its result before it returns.
+	Run func(*Job) error
+}
+
+// Job is what a running operation has in the place of the pass that started it.
+type Job struct {
+	// Object is a copy of the resource as it was at the start.
+	Object resource.Managed
+	Report status.Report
+	kind   *Kind
+}
+
+// Store writes the operation's result, for as long as that takes.
+func (j *Job) Store(write func(context.Context) error) {
+	for try := 1; ; try++ {
+		ctx, cancel := context.WithTimeout(context.Background(), WriteTimeout)
+		err := write(ctx)
+		if cancel(); err == nil {
+			return
+		}
+		j.kind.host.Options.Logger.Info("Cannot record the result of an operation yet", "kind", j.kind.GVK.Kind, "resource", j.Object.GetNamespace()+"/"+j.Object.GetName(), "error", err)
+		time.Sleep(writeBackoff.After(try))
+	}
+}
+
+// running is all that a later pass needs of an operation, since thousands may wait to be collected.
+type running struct {
+	uid            types.UID
+	verb           Verb
+	inputs, change string
+	done           chan struct{}
+	// These may be read once done is closed. err is fit to be shown.
+	err error
+	at  time.Time
+}
+
+func (r *running) ended() bool {
+	if r == nil {
+		return true
+	}
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// collect takes the outcome of an operation that has ended. That of a predecessor is dropped.
+func (m *Memory) collect() {
+	op := m.running
+	if op == nil || !op.ended() {
+		return
+	}
+	switch m.running = nil; {
+	case op.uid != m.uid:
+	case op.err != nil:
+		m.Failure = op.err
+		m.Failures.Add(op.inputs, op.at)
+	default:
+		if m.Failure, m.Failures = nil, (Streak{}); op.change != "" {
+			m.Successes.Add(op.change, op.at)
+		}
+	}
+}
+
+// Busy reports whether an operation has the record. That does not change by itself during a pass.
+func (p *Pass) Busy() bool { return p.Memory.running != nil }
+
+// AwaitOperation is all that a busy pass does. The operation wakes the resource when it ends.
+func (p *Pass) AwaitOperation() error {
+	if op := p.Memory.running; op.verb == Create && op.uid == p.Memory.uid {
+		p.Report.Set(xpv2.Creating())
+	}
+	return status.Wait(p.PollInterval())
+}
+
+// BackOff refuses to repeat an operation that has just failed with the same inputs.
+func (p *Pass) BackOff(inputs string, limit time.Duration) error {
+	if left := p.Memory.Failures.Left(inputs, Backoff{First: time.Second, Limit: limit}); left > 0 {
+		return status.Problem{Err: p.Memory.Failure, Reported: true, After: left}
+	}
+	return nil
+}
+
+// Reserve takes the place of an operation, before that is announced anywhere. If there is no room, the resource is woken later.
+func (p *Pass) Reserve() error {
+	k := p.Kind
+	if p.release = k.host.Operations.Reserve(waiter{k, p.Key}, k.GVK.String()+" "+configLane(p.Object)); p.release == nil {
+		return status.Wait(min(p.PollInterval(), time.Minute))
+	}
+	return nil
+}
+
+// Start starts an operation in the place that Reserve took.
+func (p *Pass) Start(op Operation) {
+	k, key, release, warned := p.Kind, p.Key, p.release, &p.Memory.warned
+	job := &Job{Object: kube.Copy(p.Object), Report: status.Report{Fields: p.Report.Fields, Secrets: slices.Clone(p.Report.Secrets)}, kind: k}
+	r := &running{uid: p.Memory.uid, verb: op.Verb, inputs: op.Inputs, change: op.Change, done: make(chan struct{})}
+	p.Memory.running, p.release = r, nil
+	p.Report.Note(p.AwaitOperation())
+	go func() {
+		defer release()
+		err := job.Report.Explain(op.Run(job))
+		if r.err, r.at = err, time.Now(); err != nil {
+			job.Report.Warn(op.Verb.Failed, err.Error())
+		}
+		close(r.done)
+		k.Wake(key)
+		k.send(job.Object, job.Report.Events, warned)
+		if logs := k.host.Options.ChangeLogOptions; logs != nil {
+			if err := logs.ChangeLogger.Log(context.Background(), job.Object, op.Verb.change, err, nil); err != nil {
+				k.host.Options.Logger.Info("Cannot send a change log entry", "error", err)
+			}
+		}
+	}()
+}
+
+// Finish waits a while for the operation that the pass has started, and reports whether it has ended.
+func (p *Pass) Finish(patience time.Duration) bool {
+	select {
+	case <-p.Memory.running.done:
+	case <-time.After(patience):
+		return false
+	}
+	p.Memory.collect()
+	p.Report.Note(status.Problem{Err: p.Memory.Failure, Reported: true, After: status.Soon})
+	return true
+}

@@ -1,0 +1,150 @@
+package record
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/merge"
+)
+
+// Sighting is an external object as a call returned it.
+type Sighting struct {
+	State *lifecycle.Stored
+	// Name is its external name, and Annotated what the resource's annotation says so far.
+	Name, Annotated string
+	// Under identifies the provider configuration of the call.
+	Under string
+}
+
+// BelongTo gives the record to a resource. A question that another was asked is not this one's to answer.
+func (r *Record) BelongTo(uid types.UID) {
+	if r.UID != uid {
+		r.UID, r.Question = uid, NoQuestion
+	}
+}
+
+// Ask sets the open question, or with NoQuestion closes it.
+func (r *Record) Ask(q Question) { r.Question = q }
+
+// Intend comes before a create. Nothing is kept of an earlier object but its possible leaks.
+func (r *Record) Intend(intent Intent, attempt, claim, externalName string) {
+	*r = Record{UID: r.UID, ExternalName: externalName, PossibleLeaks: r.PossibleLeaks, Attempt: attempt, Claim: claim, Intent: &intent}
+}
+
+// Withdraw takes back an intent that never reached the provider. The next create can use its token and its claim.
+func (r *Record) Withdraw(earlier Record) {
+	earlier.Attempt, earlier.Claim = r.Attempt, r.Claim
+	*r = earlier
+}
+
+// Beat shows other processes that the create still runs.
+func (r *Record) Beat() {
+	r.Intent = new(*r.Intent)
+	r.Intent.Beat++
+}
+
+// Ending is how a create ended without state.
+type Ending struct {
+	At    time.Time
+	Error string
+	// Refused is set if the provider answered. NameTaken is set if that showed our look before the create to be wrong.
+	Refused, NameTaken bool
+}
+
+// EndCreate notes a create that left no state.
+func (r *Record) EndCreate(e Ending) {
+	r.Intent = new(*r.Intent)
+	if r.Intent.Ended, r.Intent.Error, r.Intent.Refused = e.At, e.Error, e.Refused; e.NameTaken {
+		r.Intent.ProvenAbsent = ""
+	}
+}
+
+// DropIntent gives up on a create that made no object, or with mayHaveLeaked, none that can be found.
+func (r *Record) DropIntent(mayHaveLeaked bool) {
+	if mayHaveLeaked {
+		r.PossibleLeaks = r.PossibleLeaks.with(r.Intent.Started)
+	}
+	r.Intent, r.Claim = nil, ""
+}
+
+// FinishCreate takes the object that a create returned. It is partial if an error came with it.
+func (r *Record) FinishCreate(s Sighting, at time.Time, partial bool) {
+	r.See(s)
+	r.Intent, r.Created, r.Partial = nil, at, partial
+}
+
+// Recover takes the object that an interrupted create made.
+func (r *Record) Recover(s Sighting, at time.Time) {
+	r.FinishCreate(s, at, true)
+	r.Imported = true
+}
+
+// Adopt takes an object that was there before. One that a person names after an interrupted create may be half made.
+func (r *Record) Adopt(s Sighting) {
+	*r = Record{
+		UID: r.UID, ExternalName: s.Name, State: s.State, SeenUnder: s.Under, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks,
+		Imported: true, NeedsLateInit: r.Intent == nil, Partial: r.Intent != nil,
+	}
+}
+
+// RebuildAttempt fills an empty record with what a resource's annotations say of its last create. intent may be nil.
+func (r *Record) RebuildAttempt(intent *Intent, attempt, claim, externalName string) {
+	r.Intent, r.Attempt, r.Claim, r.ExternalName = intent, attempt, claim, externalName
+}
+
+// RebuildState fills an empty record with what a resource's status shows. In a takeover
+// another provider wrote that, in an account that is not known, and has late-initialized if it could.
+func (r *Record) RebuildState(s Sighting, created time.Time, takeover, mayUpdate bool) {
+	r.State, r.ExternalName, r.SeenUnder, r.Created, r.Imported, r.NeedsLateInit = s.State, s.Name, s.Under, created, true, true
+	if takeover {
+		r.Takeover, r.SeenUnder, r.NeedsLateInit = &Takeover{}, "", !mayUpdate
+	}
+}
+
+// See notes the recorded object as it is now.
+func (r *Record) See(s Sighting) {
+	if r.State, r.SeenUnder = s.State, s.Under; s.Name != r.ExternalName {
+		r.ExternalName, r.PreviousName = s.Name, s.Annotated
+	}
+}
+
+// SeeAnnotation notes what the annotation says. Once that has caught up, the old name would be a person's choice.
+func (r *Record) SeeAnnotation(externalName string) {
+	if externalName == r.ExternalName {
+		r.PreviousName = ""
+	}
+}
+
+// ConfirmGone takes a person's word that the object is in no other account than this one.
+func (r *Record) ConfirmGone(under string) { r.SeenUnder = under }
+
+// ConfirmNoLeaks takes a person's word on the creates so far.
+func (r *Record) ConfirmNoLeaks() { r.PossibleLeaks = Leaks{} }
+
+// LateInitialize ends late initialization, with what it could not write into the spec.
+func (r *Record) LateInitialize(leftAlone []merge.Pattern) {
+	r.NeedsLateInit, r.LeftAlone = false, slices.Concat(r.LeftAlone, leftAlone)
+}
+
+// TrustState notes that the state no longer lacks what an import cannot read.
+func (r *Record) TrustState() { r.Imported = false }
+
+// HoldTakeover notes the generation whose plan is shown.
+func (r *Record) HoldTakeover(generation int64) { r.Takeover = &Takeover{HeldGeneration: generation} }
+
+// EndTakeover lets plans be applied.
+func (r *Record) EndTakeover() { r.Takeover = nil }
+
+// Complete notes that nothing is left to do of a create that failed halfway.
+func (r *Record) Complete() { r.Partial = false }
+
+// MakeRoom follows the delete that begins a replacement. The new token keeps a search from finding what is left of the old object.
+func (r *Record) MakeRoom(attempt string) {
+	*r = Record{UID: r.UID, ExternalName: r.ExternalName, PreviousName: r.PreviousName, Attempt: attempt, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks}
+}
+
+// TakeClaim notes the claim that the resource holds.
+func (r *Record) TakeClaim(key string) { r.Claim = key }

@@ -1,0 +1,24 @@
+package recovery
+
+import (
+	"errors"
+	"regexp"
+
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/plugin"
+)
+
+var (
+	// saysCutShort matches the errors of a provider that stopped waiting, which say nothing of the object.
+	saysCutShort = regexp.MustCompile(`(?i)context (deadline exceeded|canceled)|timeout while waiting|timed out|i/o timeout|Client\.Timeout|(operation|request) (was )?cancell?ed`)
+	saysTaken    = regexp.MustCompile(`(?i)already.?(exist|in use|taken|owned)|duplicate`)
+)
+
+// Classify says what the error of a create that returned no state shows: whether the provider
+// refused it, and whether it found the name taken. interrupted is set if it was asked to stop.
+func Classify(err error, interrupted bool) (refused, nameTaken bool) {
+	if _, answered := errors.AsType[plugin.Diagnostics](err); !answered {
+		return false, false
+	}
+	return !interrupted && !errors.Is(err, lifecycle.ErrNoState) && !saysCutShort.MatchString(err.Error()), saysTaken.MatchString(err.Error())
+}

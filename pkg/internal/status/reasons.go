@@ -1,0 +1,42 @@
+package status
+
+import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+// The conditions beside Ready and Synced. Each appears when it first has something to say.
+const (
+	PendingChange xpv2.ConditionType = "PendingChange"
+	PossibleLeaks xpv2.ConditionType = "PossibleLeaks"
+)
+
+// Why a change is pending.
+const (
+	Applying           xpv2.ConditionReason = "Applying"
+	PlanOnly           xpv2.ConditionReason = "PlanOnly"
+	NotAllowed         xpv2.ConditionReason = "NotAllowedByPolicy"
+	ReplacementRefused xpv2.ConditionReason = "ReplacementRefused"
+	HeldAfterTakeover  xpv2.ConditionReason = "HeldAfterTakeover"
+	UpdateLoop         xpv2.ConditionReason = "UpdateLoop"
+)
+
+// Reason is that of an event.
+type Reason string
+
+// The reasons of problems, which are those that Crossplane's reconciler uses.
+const (
+	CannotConnect Reason = "CannotConnectToProvider"
+	CannotObserve Reason = "CannotObserveExternalResource"
+	CannotCreate  Reason = "CannotCreateExternalResource"
+	CannotUpdate  Reason = "CannotUpdateExternalResource"
+	CannotDelete  Reason = "CannotDeleteExternalResource"
+)
+
+// The reasons of other events.
+const (
+	Adopted         Reason = "AdoptedExternalResource"
+	Recovered       Reason = "RecoveredExternalResource"
+	ProviderWarning Reason = "ProviderWarning"
+	HiddenSeed      Reason = "InitProviderHidden"
+	RecordSetAside  Reason = "RecordSetAside"
+	HookFailed      Reason = "HookFailed"
+	PossibleLeak    Reason = "PossibleLeak"
+)
