@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
@@ -154,11 +153,17 @@ func (o *Object) Patch(patch string) {
 // Annotate sets an annotation, or removes it if the value is empty.
 func (o *Object) Annotate(key, value string) {
 	o.scope.T.Helper()
-	quoted := "null"
-	if value != "" {
-		quoted = strconv.Quote(value)
+	if value == "" {
+		o.Patch(fmt.Sprintf("{metadata: {annotations: {%q: null}}}", key))
+		return
 	}
-	o.Patch(fmt.Sprintf("{metadata: {annotations: {%q: %s}}}", key, quoted))
+	o.SetAnnotation(key, value)
+}
+
+// SetAnnotation sets an annotation, also to the empty value.
+func (o *Object) SetAnnotation(key, value string) {
+	o.scope.T.Helper()
+	o.Patch(fmt.Sprintf("{metadata: {annotations: {%q: %q}}}", key, value))
 }
 
 // Delete asks for deletion and returns at once.

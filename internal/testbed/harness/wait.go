@@ -77,6 +77,17 @@ func (o *Object) WaitPolls(n int) {
 	Objects{o}.WaitPolls(n)
 }
 
+// Reconcile asks for n reconciles in turn, and waits for each to write its status,
+// whatever its outcome. The provider has then seen every earlier change.
+func (o *Object) Reconcile(n int) {
+	o.scope.T.Helper()
+	for range n {
+		token := uniqueName("request")
+		o.Annotate("crossplane.io/reconcile-requested-at", token)
+		o.WaitField("status.lastHandledReconcileAt", token)
+	}
+}
+
 // Objects are the objects of a manifest, in its order.
 type Objects []*Object
 
