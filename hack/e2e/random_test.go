@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/planewright/planewright/internal/testbed/harness"
@@ -62,4 +63,23 @@ spec:
 
 	all.DeleteAndWait()
 	requireEqual(t, "records after deletion", len(s.Records()), 0)
+}
+
+func TestAReplacementNeedsNoUpdatePolicy(t *testing.T) {
+	t.Parallel()
+	s := harness.NewReal(t, "random", harness.Options{})
+	s.Configure(nil)
+	pet := s.Apply(`
+kind: Pet
+metadata: {name: pet, annotations: {planewright.io/allow-replace: "true"}}
+spec: {managementPolicies: [Observe, Create, Delete], forProvider: {length: 2}}`)
+	pet.WaitReady()
+	words := func() int { return len(strings.Split(pet.ExternalName(), "-")) }
+	requireEqual(t, "the words of the first name", words(), 2)
+
+	pet.Patch("{spec: {forProvider: {length: 4}}}")
+	pet.WaitFor("an external name of four words", func() bool { return words() == 4 })
+	pet.WaitCondition("PendingChange", "False")
+	pet.WaitReady()
+	requireEqual(t, "the ID", pet.Field("status.atProvider.id"), pet.ExternalName())
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -97,6 +98,29 @@ func TestMetricsAndCaches(t *testing.T) {
 		}
 	}
 	equal(t, "the records are watched", len(cached) > 0, true)
+}
+
+func TestASlowCreateCountsAsReadyWithoutAPoll(t *testing.T) {
+	s := startWith(t, harness.Options{Own: true, Flags: []string{"--poll=1h"}})
+	samples := func() float64 {
+		return s.Provider.Pod().Metric(t, "crossplane_managed_resource_first_time_to_readiness_seconds_count", "Kind=Server")
+	}
+	slow := s.Cloud.Inject(anyCreate, cloud.Fault{Hold: true})
+	server := s.Apply(plainServer)
+	s.Await("the create", slow.Reached())
+	server.Reconcile(1)
+	equal(t, "the samples during the create", samples(), 0)
+
+	// Without its reply the reconcile that makes it Ready cannot end, so no later one can take the sample.
+	ready := s.Provider.API.HoldReplies(func(r harness.Request) bool {
+		return r.Subresource == "status" && strings.Contains(r.Body, `"Available"`)
+	})
+	slow.Release()
+	server.WaitReady()
+	equal(t, "the samples once it is Ready", samples(), 1)
+	ready.Release()
+	server.Reconcile(1)
+	equal(t, "the samples after another reconcile", samples(), 1)
 }
 
 type sidecar struct {

@@ -110,17 +110,23 @@ func TestARecordNeverPassesToANamesake(t *testing.T) {
 	equal(t, "the server that is left", s.only(serverType, "web").ID, first)
 }
 
-func TestTheFirstPlanAfterATakeoverIsHeld(t *testing.T) {
-	s := start(t)
+// takeOver leaves a Server as another provider would have, with a description that differs in the cloud.
+func (s sandbox) takeOver() *harness.Object {
+	s.T.Helper()
 	made := s.Cloud.Put(serverType, "", cloud.Fields{"name": "web", "description": "as it is"})
 	server := s.applyf(`{kind: Server, metadata: {name: web, annotations: {crossplane.io/paused: "true", %s: %s}},
 		spec: {forProvider: {name: web, description: as it is written}}}`, externalName, made.ID)
 	server.WaitCondition("Synced", "False", "ReconcilePaused")
 	left := server.Get()
-	testbed.Must(t, unstructured.SetNestedStringMap(left.Object, map[string]string{"id": made.ID, "name": "web"}, "status", "atProvider"))
-	testbed.Must(t, s.Client.Status().Update(context.Background(), left))
+	testbed.Must(s.T, unstructured.SetNestedStringMap(left.Object, map[string]string{"id": made.ID, "name": "web"}, "status", "atProvider"))
+	testbed.Must(s.T, s.Client.Status().Update(context.Background(), left))
 	server.Annotate("crossplane.io/paused", "")
+	return server
+}
 
+func TestTheFirstPlanAfterATakeoverIsHeld(t *testing.T) {
+	s := start(t)
+	server := s.takeOver()
 	server.WaitCondition("PendingChange", "True", "HeldAfterTakeover", "spec.forProvider.description")
 	s.waitReads(serverType, 2)
 	s.wantWrites(writes{})

@@ -11,6 +11,7 @@ import (
 
 const (
 	plainBucket = `{kind: Bucket, metadata: {name: b}, spec: {forProvider: {name: $NS}}}`
+	plainServer = `{kind: Server, metadata: {name: web}, spec: {forProvider: {name: web}}}`
 	heldServer  = `{kind: Server, metadata: {name: web, annotations: {planewright.io/on-create-error: hold}}, spec: {forProvider: {name: web}}}`
 )
 
