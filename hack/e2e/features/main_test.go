@@ -77,7 +77,7 @@ func (s sandbox) waitInCloud(typ, name, field, want string) {
 	})
 }
 
-// waitReads waits for polls that do not end up to date, which WaitPolls would not count.
+// waitReads waits for reads whatever comes of them, also a problem, which WaitPolls would not count.
 func (s sandbox) waitReads(typ string, n int) {
 	s.T.Helper()
 	want := s.Cloud.Count(cloud.Read, typ) + n

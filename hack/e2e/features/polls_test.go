@@ -75,6 +75,8 @@ func TestAQuietPollNoticesEachKindOfChange(t *testing.T) {
 				for line := range strings.Lines(s.Provider.Pod().Log()) {
 					switch {
 					case !strings.Contains(line, uid):
+					case strings.Contains(line, `"planned":true`):
+						// Crossplane's reconciler has a line for that pass too, as it has for one that fails.
 					case strings.Contains(line, `"planned":false`):
 						all += "q"
 					default:

@@ -47,6 +47,8 @@ spec:
 type platform struct {
 	*harness.Sandbox
 	harness.Objects
+	// ours is false while upjet's provider runs.
+	ours bool
 }
 
 func (p *platform) add(prefix string) {
@@ -56,7 +58,11 @@ func (p *platform) add(prefix string) {
 }
 
 func (p *platform) settle() {
-	p.WaitPolls(3)
+	if p.ours {
+		p.WaitPolls(3)
+	} else {
+		p.WaitUpjetReconciles(3)
+	}
 	for _, o := range p.Objects {
 		// upjet's conditions have no generation.
 		o.WaitCondition("Ready", "True")
@@ -80,6 +86,7 @@ func (p *platform) switchTo(t *testing.T, r harness.Recipe) {
 	t.Helper()
 	before := p.snapshot()
 	p.Provider.Replace(t, r)
+	p.ours = r.Name != peer.Upjet().Name
 	p.settle()
 	equal(t, "after the switch to "+r.Name, p.snapshot(), before)
 }

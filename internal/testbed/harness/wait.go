@@ -71,7 +71,7 @@ func (o *Object) WaitGone() {
 	o.WaitFor("deletion", func() bool { return !o.Exists() })
 }
 
-// WaitPolls waits until the provider has found the object up to date n more times.
+// WaitPolls waits for n more polls of the object that find nothing to do.
 func (o *Object) WaitPolls(n int) {
 	o.scope.T.Helper()
 	Objects{o}.WaitPolls(n)
@@ -128,17 +128,30 @@ func (all Objects) DeleteAndWait() {
 	}
 }
 
-// WaitPolls waits until the provider has found each managed resource up to date n
-// more times. It reads that from the debug log of Crossplane's reconciler.
+// WaitPolls waits for n more polls of each managed resource that find nothing to do.
+// A reconcile that fails, waits or starts an operation is none.
 func (all Objects) WaitPolls(n int) {
+	all[0].scope.T.Helper()
+	all.waitLogged(n, "The poll found nothing to do")
+}
+
+// WaitUpjetReconciles is for a provider of upjet's, which does not log its polls. It waits
+// for n more reconciles of each managed resource in which Crossplane was asked for no
+// change. Those that wait for an operation count too.
+func (all Objects) WaitUpjetReconciles(n int) {
+	all[0].scope.T.Helper()
+	all.waitLogged(n, "External resource is up to date")
+}
+
+func (all Objects) waitLogged(n int, message string) {
 	pod := all[0].scope.Provider.Pod()
 	start := len(pod.Log())
 	for _, o := range all.Managed() {
 		o.scope.T.Helper()
 		uid := string(o.Get().GetUID())
 		for seen := range n {
-			o.WaitFor(fmt.Sprintf("poll %d of %d to find it up to date", seen+1, n), func() bool {
-				return len(linesWith(pod.logFrom(start), uid, "External resource is up to date")) > seen
+			o.WaitFor(fmt.Sprintf("%q in the log, %d of %d times", message, seen+1, n), func() bool {
+				return len(linesWith(pod.logFrom(start), uid, message)) > seen
 			})
 		}
 	}
