@@ -62,12 +62,11 @@ linters:
           files: ["${config-path}/generator/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright/pkg/provider, desc: the generator does not link the controllers}
-        schema:
-          files: ["${config-path}/pkg/schema/**", "!$test"]
-          list-mode: lax
-          allow: [github.com/planewright/planewright/pkg/schema]
+        # The layers of the runtime, from the bottom. Each lists all of ours that it may import.
+        bottom:
+          files: ["${config-path}/pkg/{schema,apitypes}/**", "${config-path}/pkg/internal/{values,mask,tether,background}/**", "!$test"]
           deny:
-            - {pkg: github.com/planewright/planewright, desc: schema is the bottom layer}
+            - {pkg: github.com/planewright/planewright, desc: the bottom layer imports nothing of ours}
         plugin:
           files: ["${config-path}/pkg/plugin/**", "!$test"]
           list-mode: lax
@@ -78,20 +77,208 @@ linters:
             - github.com/planewright/planewright/pkg/internal/tether
           deny:
             - {pkg: github.com/planewright/planewright, desc: plugin rests on schema alone}
+        terraform:
+          files: ["${config-path}/pkg/internal/{lifecycle,pool,merge}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/pkg/schema
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/internal/values
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: these know only Terraform}
+        table:
+          files: ["${config-path}/pkg/kinds/**", "${config-path}/internal/search/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/config$
+            - github.com/planewright/planewright/pkg/schema
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/internal/inherited
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: the generator imports these too}
+        translation:
+          files: ["${config-path}/pkg/internal/{codec,manifest,hook,finder}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/config$
+            - github.com/planewright/planewright/internal/search
+            - github.com/planewright/planewright/pkg/schema
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/internal/values
+            - github.com/planewright/planewright/pkg/internal/mask
+            - github.com/planewright/planewright/pkg/internal/lifecycle
+            - github.com/planewright/planewright/pkg/internal/merge
+            - github.com/planewright/planewright/pkg/internal/codec
+            - github.com/planewright/planewright/pkg/internal/hook
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: these know nothing of records or decisions}
+        facts:
+          files: ["${config-path}/pkg/internal/{record,recovery,status,annotation}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/internal/mask
+            - github.com/planewright/planewright/pkg/internal/lifecycle
+            - github.com/planewright/planewright/pkg/internal/merge
+            - github.com/planewright/planewright/pkg/internal/codec
+            - github.com/planewright/planewright/pkg/internal/manifest
+            - github.com/planewright/planewright/pkg/internal/record
+            - github.com/planewright/planewright/pkg/internal/status
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: the engine imports these}
         engine:
+          files: ["${config-path}/pkg/internal/engine/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/config$
+            - github.com/planewright/planewright/pkg/schema
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/internal/values
+            - github.com/planewright/planewright/pkg/internal/mask
+            - github.com/planewright/planewright/pkg/internal/lifecycle
+            - github.com/planewright/planewright/pkg/internal/merge
+            - github.com/planewright/planewright/pkg/internal/codec
+            - github.com/planewright/planewright/pkg/internal/manifest
+            - github.com/planewright/planewright/pkg/internal/hook
+            - github.com/planewright/planewright/pkg/internal/finder
+            - github.com/planewright/planewright/pkg/internal/record
+            - github.com/planewright/planewright/pkg/internal/recovery
+            - github.com/planewright/planewright/pkg/internal/status
+            - github.com/planewright/planewright/pkg/internal/annotation
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: the engine needs no cluster}
+        cluster:
+          files: ["${config-path}/pkg/internal/{kube,store,reference,providerconfig,conversion}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/config$
+            - github.com/planewright/planewright/pkg/schema
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/apitypes
+            - github.com/planewright/planewright/pkg/internal/values
+            - github.com/planewright/planewright/pkg/internal/mask
+            - github.com/planewright/planewright/pkg/internal/lifecycle
+            - github.com/planewright/planewright/pkg/internal/merge
+            - github.com/planewright/planewright/pkg/internal/codec
+            - github.com/planewright/planewright/pkg/internal/manifest
+            - github.com/planewright/planewright/pkg/internal/hook
+            - github.com/planewright/planewright/pkg/internal/record
+            - github.com/planewright/planewright/pkg/internal/kube
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: these only read and write the cluster}
+        loop:
+          files: ["${config-path}/pkg/internal/{host,reconciler}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/pkg/internal/background
+            - github.com/planewright/planewright/pkg/internal/status
+            - github.com/planewright/planewright/pkg/internal/kube
+            - github.com/planewright/planewright/pkg/internal/store
+            - github.com/planewright/planewright/pkg/internal/providerconfig
+            - github.com/planewright/planewright/pkg/internal/host
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: the loop serves generated kinds and the Workspace alike}
+        controller:
+          files: ["${config-path}/pkg/internal/controller/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/config$
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/internal/lifecycle
+            - github.com/planewright/planewright/pkg/internal/pool
+            - github.com/planewright/planewright/pkg/internal/codec
+            - github.com/planewright/planewright/pkg/internal/manifest
+            - github.com/planewright/planewright/pkg/internal/hook
+            - github.com/planewright/planewright/pkg/internal/record
+            - github.com/planewright/planewright/pkg/internal/recovery
+            - github.com/planewright/planewright/pkg/internal/status
+            - github.com/planewright/planewright/pkg/internal/annotation
+            - github.com/planewright/planewright/pkg/internal/engine
+            - github.com/planewright/planewright/pkg/internal/kube
+            - github.com/planewright/planewright/pkg/internal/store
+            - github.com/planewright/planewright/pkg/internal/reference
+            - github.com/planewright/planewright/pkg/internal/providerconfig
+            - github.com/planewright/planewright/pkg/internal/host
+            - github.com/planewright/planewright/pkg/internal/reconciler
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: the controller leaves finding and merging to the engine}
+        provider:
+          files: ["${config-path}/pkg/provider/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/config$
+            - github.com/planewright/planewright/pkg/plugin
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/internal/pool
+            - github.com/planewright/planewright/pkg/internal/providerconfig
+            - github.com/planewright/planewright/pkg/internal/conversion
+            - github.com/planewright/planewright/pkg/internal/host
+            - github.com/planewright/planewright/pkg/internal/controller
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: main only puts the parts together}
+        workspace-parts:
+          files: ["${config-path}/pkg/workspace/internal/{apis,cli,source,workdir}/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/pkg/apitypes
+            - github.com/planewright/planewright/pkg/internal/tether
+            - github.com/planewright/planewright/pkg/workspace/internal/apis
+            - github.com/planewright/planewright/pkg/workspace/internal/cli
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: these know nothing of the controller}
+        workspace:
+          files: ["${config-path}/pkg/workspace/*.go", "${config-path}/pkg/workspace/internal/controller/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/pkg/workspace/internal
+            - github.com/planewright/planewright/pkg/internal/mask
+            - github.com/planewright/planewright/pkg/internal/record
+            - github.com/planewright/planewright/pkg/internal/status
+            - github.com/planewright/planewright/pkg/internal/annotation
+            - github.com/planewright/planewright/pkg/internal/kube
+            - github.com/planewright/planewright/pkg/internal/store
+            - github.com/planewright/planewright/pkg/internal/providerconfig
+            - github.com/planewright/planewright/pkg/internal/host
+            - github.com/planewright/planewright/pkg/internal/reconciler
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: the Workspace shares the loop and not the engine}
+        unplaced:
+          files:
+            - "${config-path}/pkg/**"
+            - "!$test"
+            - "!${config-path}/pkg/{schema,apitypes}/**"
+            - "!${config-path}/pkg/internal/{values,mask,tether,background}/**"
+            - "!${config-path}/pkg/plugin/**"
+            - "!${config-path}/pkg/internal/{lifecycle,pool,merge}/**"
+            - "!${config-path}/pkg/kinds/**"
+            - "!${config-path}/pkg/internal/{codec,manifest,hook,finder}/**"
+            - "!${config-path}/pkg/internal/{record,recovery,status,annotation}/**"
+            - "!${config-path}/pkg/internal/engine/**"
+            - "!${config-path}/pkg/internal/{kube,store,reference,providerconfig,conversion}/**"
+            - "!${config-path}/pkg/internal/{host,reconciler}/**"
+            - "!${config-path}/pkg/internal/controller/**"
+            - "!${config-path}/pkg/provider/**"
+            - "!${config-path}/pkg/workspace/internal/{apis,cli,source,workdir}/**"
+            - "!${config-path}/pkg/workspace/*.go"
+            - "!${config-path}/pkg/workspace/internal/controller/**"
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: give the new package a layer in .golangci.yml}
+        no-kubernetes:
           files: ["${config-path}/pkg/plugin/**", "${config-path}/pkg/internal/{lifecycle,pool,merge}/**", "!$test"]
           deny:
-            - {pkg: k8s.io/, desc: the engine knows no Kubernetes}
-            - {pkg: sigs.k8s.io/, desc: the engine knows no Kubernetes}
-            - {pkg: github.com/crossplane, desc: the engine knows no Kubernetes}
-        below-provider:
-          files: ["${config-path}/pkg/internal/**", "${config-path}/pkg/kinds/**", "!$test"]
+            - {pkg: k8s.io/, desc: these know no Kubernetes}
+            - {pkg: sigs.k8s.io/, desc: these know no Kubernetes}
+            - {pkg: github.com/crossplane, desc: these know no Kubernetes}
+        no-cluster:
+          files: ["${config-path}/pkg/internal/{codec,manifest,hook,finder,record,recovery,status,annotation,engine}/**", "!$test"]
           deny:
-            - {pkg: github.com/planewright/planewright/pkg/provider, desc: provider is the top layer}
-        below-controller:
-          files: ["${config-path}/pkg/internal/{state,codec,merge,lifecycle,pool}/**", "!$test"]
-          deny:
-            - {pkg: github.com/planewright/planewright/pkg/internal/controller, desc: the controller imports these}
+            - {pkg: k8s.io/client-go, desc: the engine links no client}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: the engine links no client}
+            - {pkg: github.com/crossplane/crossplane-runtime, desc: it links a client}
   exclusions:
     presets: [std-error-handling]
     rules:

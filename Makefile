@@ -1,4 +1,4 @@
-.PHONY: help tools test test-full test-faults demo generate lint bench-generate bench-runtime
+.PHONY: help tools test test-race test-full test-faults demo generate lint bench-generate bench-runtime
 
 # Packages are built without cgo. With the same setting everywhere, each dependency is compiled once.
 export CGO_ENABLED := 0
@@ -11,6 +11,10 @@ tools: ## Install the pinned tools into .tools.
 
 test: tools ## Run the unit and end-to-end tests.
 	hack/test.sh -timeout 25m ./...
+
+# The race detector needs cgo.
+test-race: tools ## Run the runtime's unit tests with the race detector.
+	CGO_ENABLED=1 hack/test.sh -race -timeout 15m ./pkg/...
 
 test-full: tools ## Run those, and the slow tests too.
 	hack/test.sh -timeout 3h -tags full ./...

@@ -53,7 +53,8 @@ func Build(dir, pkg, binary string, linkFlags ...string) error {
 // Go runs the go command in dir.
 func Go(dir string, args ...string) error {
 	cmd := exec.Command("go", args...)
-	cmd.Dir = dir
+	// Also under the race detector, so that there is one build of each dependency.
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go %s in %s: %w\n%s", strings.Join(args, " "), dir, err, out)
 	}
