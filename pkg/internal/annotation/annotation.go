@@ -4,13 +4,13 @@ package annotation
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/status"
 )
 
 // Annotations that people set.
@@ -51,7 +51,7 @@ func YesNo(object metav1.Object, name string, ifUnset bool) (bool, error) {
 	}
 	yes, err := strconv.ParseBool(text)
 	if err != nil {
-		return false, fmt.Errorf(`the annotation %s must be "true" or "false"`, name)
+		return false, status.NeedsPerson(`the annotation %s must be "true" or "false"`, name)
 	}
 	return yes, nil
 }

@@ -25,11 +25,8 @@ type consent struct {
 func readConsent(object metav1.Object, policies Policies) (consent, error) {
 	planOnly, badPlanOnly := annotation.YesNo(object, annotation.PlanOnly, false)
 	allowReplace, badAllowReplace := annotation.YesNo(object, annotation.AllowReplace, false)
-	if err := cmp.Or(badPlanOnly, badAllowReplace); err != nil {
-		return consent{}, status.NeedsPerson("%w", err)
-	}
-	_, err := onCreateError(object, "")
-	return consent{policies, planOnly, allowReplace}, err
+	_, badOnCreateError := onCreateError(object, "")
+	return consent{policies, planOnly, allowReplace}, cmp.Or(badPlanOnly, badAllowReplace, badOnCreateError)
 }
 
 func onCreateError(object metav1.Object, ifUnset config.CreateErrorPolicy) (config.CreateErrorPolicy, error) {

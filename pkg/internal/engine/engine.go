@@ -172,9 +172,7 @@ func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 	}
 	// A deletion is held up only by what it has asked.
 	if action != Reassess && (!s.deleting || s.asked != record.NoQuestion) {
-		if err := annotation.UnclearAnswer(r.Resource.Object); err != nil {
-			s.report.Note(status.NeedsPerson("%w", err))
-		}
+		s.report.Note(annotation.UnclearAnswer(r.Resource.Object))
 	}
 	return s.out
 }

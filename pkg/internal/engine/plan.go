@@ -92,7 +92,7 @@ func (p planner) planCreate(ctx context.Context, token string) (*lifecycle.Plan,
 func (p planner) delete() (Action, error) {
 	planOnly, err := annotation.YesNo(p.object, annotation.PlanOnly, false)
 	if err != nil {
-		return Blocked, status.NeedsPerson("%w", err)
+		return Blocked, err
 	}
 	if planOnly {
 		p.pending(status.PlanOnly, fmt.Sprintf("Delete %q.", p.record.ExternalName))

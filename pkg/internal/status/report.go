@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/mask"
@@ -136,7 +135,7 @@ func (r *Report) NothingPending() { r.set(PendingChange, corev1.ConditionFalse, 
 // Leaks shows objects that may exist with nothing to manage them. The description must be masked.
 // Only NoLeaks takes it back, because the condition has to outlive a lost record.
 func (r *Report) Leaks(reason xpv2.ConditionReason, description string) {
-	r.set(PossibleLeaks, corev1.ConditionTrue, reason, description+" Look for them, then set the annotation "+annotation.ConfirmAbsent+` to "true".`)
+	r.set(PossibleLeaks, corev1.ConditionTrue, reason, description+` Look for them, then set the annotation planewright.io/confirm-absent to "true".`)
 }
 
 // NoLeaks shows that a person has looked.

@@ -49,7 +49,7 @@ func (e *external) converge(ctx context.Context, current cli.State, planOnly boo
 	if verb == reconciler.Create {
 		p.Report.Set(xpv2.Creating())
 	}
-	mayReplace, err := yesNo(p, annotation.AllowReplace, true)
+	mayReplace, err := annotation.YesNo(p.Object, annotation.AllowReplace, true)
 	switch {
 	case err != nil:
 		return err

@@ -72,14 +72,14 @@ func (e *external) observe(ctx context.Context) error {
 	if err := m.prepare(ctx); err != nil {
 		return err
 	}
-	planOnly, err := yesNo(p, annotation.PlanOnly, false)
+	planOnly, err := annotation.YesNo(p.Object, annotation.PlanOnly, false)
 	if err != nil {
 		return err
 	}
 	current, err := e.state.read(ctx, planOnly)
 	// A deletion is held up only by what it has asked.
-	if unclear := annotation.UnclearAnswer(p.Object); unclear != nil && (!p.Deleting() || m.journal.record.Question != record.NoQuestion) {
-		p.Report.Note(status.NeedsPerson("%w", unclear))
+	if !p.Deleting() || m.journal.record.Question != record.NoQuestion {
+		p.Report.Note(annotation.UnclearAnswer(p.Object))
 	}
 	switch {
 	case err != nil:
@@ -91,14 +91,6 @@ func (e *external) observe(ctx context.Context) error {
 		return err
 	}
 	return e.converge(ctx, current, planOnly)
-}
-
-func yesNo(p *reconciler.Pass, name string, ifUnset bool) (bool, error) {
-	yes, err := annotation.YesNo(p.Object, name, ifUnset)
-	if err != nil {
-		return false, status.NeedsPerson("%w", err)
-	}
-	return yes, nil
 }
 
 // Published has nothing to do: an apply starts in Observe.
