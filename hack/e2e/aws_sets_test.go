@@ -80,14 +80,14 @@ func TestASetOnlyInInitProviderSeeds(t *testing.T) {
 	}
 }
 
-// entry spells a set as an entry of a YAML flow mapping, or as nothing for nil.
-func entry(field string, members []string, spell func(member string) string) string {
+// entry writes a set as an entry of a YAML flow mapping, or as nothing for nil.
+func entry(field string, members []string, format func(member string) string) string {
 	if members == nil {
 		return ""
 	}
 	var items []string
 	for _, member := range members {
-		items = append(items, spell(member))
+		items = append(items, format(member))
 	}
 	return field + ": [" + strings.Join(items, ", ") + "]"
 }
@@ -97,11 +97,11 @@ func rolePolicies(a aws) awsSet {
 	for _, member := range []string{"a", "b", "c"} {
 		arns[member] = a.iam("CreatePolicy", "PolicyName="+a.Namespace+"-"+member, "PolicyDocument="+readPolicy).Texts("Arn")[0]
 	}
-	spell := func(member string) string { return `"` + arns[member] + `"` }
+	format := func(member string) string { return `"` + arns[member] + `"` }
 	return awsSet{
 		apply: func(initProvider, forProvider []string) *harness.Object {
 			return a.Apply(fmt.Sprintf("{kind: Role, metadata: {name: role}, spec: {initProvider: {%s}, forProvider: {name: $NS, assumeRolePolicy: %q, %s}}}",
-				entry("managedPolicyArns", initProvider, spell), trustPolicy, entry("managedPolicyArns", forProvider, spell)))
+				entry("managedPolicyArns", initProvider, format), trustPolicy, entry("managedPolicyArns", forProvider, format)))
 		},
 		members: func() (members []string) {
 			for _, arn := range a.attached(a.Namespace) {
@@ -119,7 +119,7 @@ func groupIngress(a aws) awsSet {
 	ports := map[string]string{"a": "443", "b": "22", "c": "8080"}
 	memberAt := map[string]string{"443": "a", "22": "b", "8080": "c"}
 	vpc := a.ec2("CreateVpc", "CidrBlock=10.1.0.0/16").Texts("vpcId")[0]
-	spell := func(member string) string {
+	format := func(member string) string {
 		return fmt.Sprintf("{fromPort: %s, toPort: %[1]s, protocol: tcp, cidrBlocks: [10.1.0.0/16]}", ports[member])
 	}
 	var group *harness.Object
@@ -133,7 +133,7 @@ func groupIngress(a aws) awsSet {
 	return awsSet{
 		apply: func(initProvider, forProvider []string) *harness.Object {
 			group = a.Apply(fmt.Sprintf("{kind: SecurityGroup, metadata: {name: group}, spec: {initProvider: {%s}, forProvider: {name: $NS, vpcId: %s, %s}}}",
-				entry("ingress", initProvider, spell), vpc, entry("ingress", forProvider, spell)))
+				entry("ingress", initProvider, format), vpc, entry("ingress", forProvider, format)))
 			return group
 		},
 		members: func() (members []string) {

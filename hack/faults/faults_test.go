@@ -3,7 +3,7 @@
 //
 // One trial catches many resources at once, each at a step of its own, so that one
 // kill interrupts them all. With the tag full, every kind meets every step;
-// without it, a seeded sample of one kind on each rung does.
+// without it, a seeded sample of one kind for each way of recovery does.
 package faults
 
 import (

@@ -53,7 +53,7 @@ var scenarios = []scenario{
 		inCloud(create, "after the effect", cloud.Fault{Error: "slow down", After: true, WithID: true}).only(hasObject).certain(),
 	})},
 	{name: "Reads miss after a create", run: meeting([]step{inCloud(create, "not visible yet", cloud.Fault{Invisible: settlingPeriod / 3}).only(hasObject)})},
-	{name: "SIGKILL, then reads miss", run: blindSpell},
+	{name: "SIGKILL, then reads miss", run: readsMissAfterKill},
 	{name: "SIGKILL, then the managed resource is deleted", run: dying(syscall.SIGKILL, createSteps, (*subject).remove), untidy: true},
 	{name: "SIGKILL, then the managed resource is edited", run: dying(syscall.SIGKILL, cloudSteps(create), rename)},
 	{name: "SIGKILL, then the external object is deleted", run: dying(syscall.SIGKILL, everyStep, deleteOutside)},
@@ -171,7 +171,7 @@ func lostWrites(tr *trial) {
 	tr.drop()
 }
 
-func blindSpell(tr *trial) {
+func readsMissAfterKill(tr *trial) {
 	tr.catch(afterTheEffect(create).only(hasObject))
 	tr.stop(syscall.SIGKILL)
 	reads := tr.Cloud.Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Miss: true})
@@ -241,12 +241,12 @@ func rivals(fault func(*trial)) func(*trial) {
 		fault(tr)
 		deadline := time.Now().Add(harness.Patience)
 		for i, s := range tr.subjects {
-			tr.settleRivalry(s, &others[i], deadline)
+			tr.endRivalry(s, &others[i], deadline)
 		}
 	}
 }
 
-func (tr *trial) settleRivalry(winner, loser *subject, deadline time.Time) {
+func (tr *trial) endRivalry(winner, loser *subject, deadline time.Time) {
 	first, second := await(winner, deadline, moving), await(loser, deadline, moving)
 	if second == done {
 		winner.Object, loser.Object, first, second = loser.Object, winner.Object, second, first

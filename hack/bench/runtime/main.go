@@ -103,18 +103,18 @@ func (b *bench) compare(subjects []subject) error {
 func (b *bench) measure(r *run) error {
 	ready := r.sample()
 	// Events and late initialization follow readiness, and count toward the create.
-	settled := r.awaitQuiet()
+	rested := r.awaitQuiet()
 	if b.Profiles != "" && r.isOurs() {
 		defer r.profile(b.Profiles)()
 	}
 	r.awaitPolls(pollsEach * r.size)
 	idle, each := r.sample(), float64(r.size)
-	polls := float64(idle.reads - settled.reads)
+	polls := float64(idle.reads - rested.reads)
 	// Those of the polls since all were Ready are no part of a create.
-	writes := settled.writes - float64(settled.reads-ready.reads)*(idle.writes-settled.writes)/polls
+	writes := rested.writes - float64(rested.reads-ready.reads)*(idle.writes-rested.writes)/polls
 	fmt.Printf("| %s | %d | %.1f s | %.1f | %.1f | %.1f ms | %.2f ms | %.3g | %.0f MiB |\n", r.title, r.size, r.untilReady.Seconds(),
-		writes/each, settled.conflicts/each, 1000*ready.cpu/each,
-		1000*(idle.cpu-settled.cpu)/polls, (idle.writes-settled.writes)/polls, idle.peakMiB)
+		writes/each, rested.conflicts/each, 1000*ready.cpu/each,
+		1000*(idle.cpu-rested.cpu)/polls, (idle.writes-rested.writes)/polls, idle.peakMiB)
 	return r.err
 }
 

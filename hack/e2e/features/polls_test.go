@@ -47,8 +47,8 @@ func TestAPlanThatDependsOnTheClockFires(t *testing.T) {
 	}
 }
 
-// Each change comes just after a whole pass, so that only a quiet poll is there to notice it.
-func TestAQuietPollNoticesEachKindOfChange(t *testing.T) {
+// Each change comes just after a whole pass, so that only a poll without a plan is there to notice it.
+func TestAPollWithoutAPlanNoticesEachKindOfChange(t *testing.T) {
 	for name, change := range map[string]func(s sandbox){
 		"a value":             func(s sandbox) { s.Cloud.Change(bucketType, "b", cloud.Fields{"size": 6}) },
 		"a member of a set":   func(s sandbox) { s.Cloud.Change(bucketType, "b", cloud.Fields{"readers": []string{"ann", "eve"}}) },
@@ -70,7 +70,7 @@ func TestAQuietPollNoticesEachKindOfChange(t *testing.T) {
 				o = s.ready(`{kind: Server, metadata: {name: s}, spec: {forProvider: {name: s, networkIdRef: {name: lan}}}}`)
 			}
 			uid := string(o.Get().GetUID())
-			// passes has q for each quiet poll, and w for each whole pass.
+			// passes has q for each poll without a plan, and w for each whole pass.
 			passes := func() (all string) {
 				for line := range strings.Lines(s.Provider.Pod().Log()) {
 					switch {
@@ -85,7 +85,7 @@ func TestAQuietPollNoticesEachKindOfChange(t *testing.T) {
 				}
 				return all
 			}
-			o.WaitFor("a whole pass after quiet ones", func() bool { return strings.HasSuffix(passes(), "qw") })
+			o.WaitFor("a whole pass after polls without a plan", func() bool { return strings.HasSuffix(passes(), "qw") })
 			before := len(passes())
 			change(s)
 			o.WaitFor("another", func() bool { return strings.Contains(passes()[before:], "w") })

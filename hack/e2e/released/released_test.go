@@ -105,7 +105,7 @@ func (u *upgrade) questionsCanBeAnswered() {
 	made, notMade := u.Object("Server", "made"), u.Object("Server", "not-made")
 	made.Annotate(externalName, "server-000010")
 	notMade.Annotate(retryCreate, "true")
-	settle(made, notMade)
+	waitIdle(made, notMade)
 	equal(u.T, "the ID of the server that was named", made.Field("status.atProvider.id"), "server-000010")
 	u.wantWrites("create sandbox_server not-made")
 }
@@ -116,7 +116,7 @@ func (u *upgrade) editsWork() {
 	database.Patch("{spec: {forProvider: {description: edited}}}")
 	adopted.WaitField("status.atProvider.size", "9")
 	database.WaitField("status.atProvider.description", "edited")
-	settle(adopted, database)
+	waitIdle(adopted, database)
 	u.wantWrites("update sandbox_bucket adopted", "update sandbox_database published")
 
 	bucket, _ := u.Cloud.Get("sandbox_bucket", "adopted")
@@ -132,7 +132,7 @@ func (u *upgrade) deletionsWork() {
 	equal(u.T, "what is left beside the provider", u.Provider.Cluster.Kubectl(u.T, "get", "secrets,leases", "-n", u.Provider.Namespace, "-o", "name"), "")
 }
 
-func settle(all ...*harness.Object) {
+func waitIdle(all ...*harness.Object) {
 	harness.Objects(all).WaitReady()
 	harness.Objects(all).WaitPolls(1)
 }

@@ -54,10 +54,10 @@ type platform struct {
 func (p *platform) add(prefix string) {
 	p.Objects = append(p.Objects, p.ApplyAll(fmt.Sprintf(manifests, prefix, ""))...)
 	p.Objects = append(p.Objects, p.AtClusterScope().ApplyAll(fmt.Sprintf(manifests, prefix+"-wide", "namespace: $NS"))...)
-	p.settle()
+	p.waitIdle()
 }
 
-func (p *platform) settle() {
+func (p *platform) waitIdle() {
 	if p.ours {
 		p.WaitPolls(3)
 	} else {
@@ -87,7 +87,7 @@ func (p *platform) switchTo(t *testing.T, r harness.Recipe) {
 	before := p.snapshot()
 	p.Provider.Replace(t, r)
 	p.ours = r.Name != peer.Upjet().Name
-	p.settle()
+	p.waitIdle()
 	equal(t, "after the switch to "+r.Name, p.snapshot(), before)
 }
 

@@ -278,16 +278,16 @@ func (s *Scope) RequireHidden(secrets ...string) {
 			s.T.Fatal("the secret to look for is empty")
 		}
 		for place, text := range places {
-			for _, spelling := range spellings(secret) {
-				if at := strings.Index(text, spelling); at >= 0 {
-					s.T.Fatalf("a secret shows in %s: %s", place, text[max(0, at-200):at+len(spelling)])
+			for _, encoded := range encodings(secret) {
+				if at := strings.Index(text, encoded); at >= 0 {
+					s.T.Fatalf("a secret shows in %s: %s", place, text[max(0, at-200):at+len(encoded)])
 				}
 			}
 		}
 	}
 }
 
-func spellings(secret string) []string {
+func encodings(secret string) []string {
 	inJSON, _ := json.Marshal(secret) // a string always marshals
 	return []string{secret, strings.Trim(string(inJSON), `"`), strings.Trim(strconv.Quote(secret), `"`), base64.StdEncoding.EncodeToString([]byte(secret))}
 }
