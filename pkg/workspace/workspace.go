@@ -26,7 +26,7 @@ import (
 	"github.com/planewright/planewright/pkg/workspace/internal/workdir"
 )
 
-//go:generate go tool controller-gen object crd paths=./internal/apis/... output:crd:dir=../../cmd/provider-workspace/package/crds
+//go:generate go tool controller-gen crd paths=./internal/apis/... output:crd:dir=../../cmd/provider-workspace/package/crds
 
 const name = "workspace"
 

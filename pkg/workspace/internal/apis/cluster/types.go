@@ -1,6 +1,5 @@
 // Package cluster has the Workspace API in the cluster scope.
 //
-// +kubebuilder:object:generate=true
 // +groupName=tf.planewright.io
 // +versionName=v1beta1
 package cluster
@@ -26,7 +25,6 @@ func AddToScheme(scheme *runtime.Scheme) error {
 }
 
 // Workspace is a Terraform module and its state.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories={crossplane,managed,tf}
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="SYNCED",type="string",JSONPath=".status.conditions[?(@.type=='Synced')].status"
@@ -40,7 +38,6 @@ type Workspace struct {
 }
 
 // WorkspaceList is a list of them.
-// +kubebuilder:object:root=true
 type WorkspaceList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
@@ -54,7 +51,6 @@ type WorkspaceSpec struct {
 }
 
 // ProviderConfig configures Workspaces.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories={crossplane,provider,tf}
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="USERS",type="integer",JSONPath=".status.users"
@@ -66,7 +62,6 @@ type ProviderConfig struct {
 }
 
 // ProviderConfigList is a list of them.
-// +kubebuilder:object:root=true
 type ProviderConfigList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
@@ -74,7 +69,6 @@ type ProviderConfigList struct {
 }
 
 // ProviderConfigUsage says that a Workspace uses a ProviderConfig.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories={crossplane,provider,tf}
 // +kubebuilder:printcolumn:name="CONFIG-NAME",type="string",JSONPath=".providerConfigRef.name"
 // +kubebuilder:printcolumn:name="RESOURCE-NAME",type="string",JSONPath=".resourceRef.name"
@@ -86,7 +80,6 @@ type ProviderConfigUsage struct {
 }
 
 // ProviderConfigUsageList is a list of them.
-// +kubebuilder:object:root=true
 type ProviderConfigUsageList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`

@@ -3,6 +3,7 @@ package namespaced
 import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/planewright/planewright/pkg/apitypes"
 	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
@@ -40,3 +41,12 @@ func (u *ProviderConfigUsage) SetResourceReference(v xpv2.TypedReference) { u.Re
 func (l *ProviderConfigUsageList) GetItems() []resource.ProviderConfigUsage {
 	return apitypes.Pointers[resource.ProviderConfigUsage](l.Items)
 }
+
+func (w *Workspace) DeepCopyObject() runtime.Object                 { return apitypes.CopyObject(w) }
+func (l *WorkspaceList) DeepCopyObject() runtime.Object             { return apitypes.CopyObject(l) }
+func (c *ProviderConfig) DeepCopyObject() runtime.Object            { return apitypes.CopyObject(c) }
+func (l *ProviderConfigList) DeepCopyObject() runtime.Object        { return apitypes.CopyObject(l) }
+func (c *ClusterProviderConfig) DeepCopyObject() runtime.Object     { return apitypes.CopyObject(c) }
+func (l *ClusterProviderConfigList) DeepCopyObject() runtime.Object { return apitypes.CopyObject(l) }
+func (u *ProviderConfigUsage) DeepCopyObject() runtime.Object       { return apitypes.CopyObject(u) }
+func (l *ProviderConfigUsageList) DeepCopyObject() runtime.Object   { return apitypes.CopyObject(l) }

@@ -1,6 +1,5 @@
 // Package namespaced has the Workspace API in the namespaced scope.
 //
-// +kubebuilder:object:generate=true
 // +groupName=tf.m.planewright.io
 // +versionName=v1beta1
 package namespaced
@@ -26,7 +25,6 @@ func AddToScheme(scheme *runtime.Scheme) error {
 }
 
 // Workspace is a Terraform module and its state.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,categories={crossplane,managed,tf}
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="SYNCED",type="string",JSONPath=".status.conditions[?(@.type=='Synced')].status"
@@ -40,7 +38,6 @@ type Workspace struct {
 }
 
 // WorkspaceList is a list of them.
-// +kubebuilder:object:root=true
 type WorkspaceList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
@@ -54,7 +51,6 @@ type WorkspaceSpec struct {
 }
 
 // ProviderConfig configures the Workspaces of its namespace.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,categories={crossplane,provider,tf}
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="USERS",type="integer",JSONPath=".status.users"
@@ -66,7 +62,6 @@ type ProviderConfig struct {
 }
 
 // ProviderConfigList is a list of them.
-// +kubebuilder:object:root=true
 type ProviderConfigList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
@@ -74,7 +69,6 @@ type ProviderConfigList struct {
 }
 
 // ClusterProviderConfig configures the Workspaces of any namespace.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Cluster,categories={crossplane,provider,tf}
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="USERS",type="integer",JSONPath=".status.users"
@@ -86,7 +80,6 @@ type ClusterProviderConfig struct {
 }
 
 // ClusterProviderConfigList is a list of them.
-// +kubebuilder:object:root=true
 type ClusterProviderConfigList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`
@@ -94,7 +87,6 @@ type ClusterProviderConfigList struct {
 }
 
 // ProviderConfigUsage says that a Workspace uses a ProviderConfig.
-// +kubebuilder:object:root=true
 // +kubebuilder:resource:scope=Namespaced,categories={crossplane,provider,tf}
 // +kubebuilder:printcolumn:name="CONFIG-NAME",type="string",JSONPath=".providerConfigRef.name"
 // +kubebuilder:printcolumn:name="RESOURCE-NAME",type="string",JSONPath=".resourceRef.name"
@@ -106,7 +98,6 @@ type ProviderConfigUsage struct {
 }
 
 // ProviderConfigUsageList is a list of them.
-// +kubebuilder:object:root=true
 type ProviderConfigUsageList struct {
 	metav1.TypeMeta `json:",inline"`
 	metav1.ListMeta `json:"metadata,omitzero"`

@@ -6,7 +6,6 @@ import (
 )
 
 // Config is a ProviderConfig of any scope.
-// +kubebuilder:object:generate=false
 type Config interface {
 	resource.ProviderConfig
 	Settings() *ConfigSpec

@@ -1,7 +1,5 @@
 // Package shared has the parts of the Workspace API that both scopes have. The
 // names are those of provider-terraform and provider-opentofu.
-//
-// +kubebuilder:object:generate=true
 package shared
 
 import (
@@ -15,7 +13,6 @@ import (
 const RootGroup = "tf.planewright.io"
 
 // Workspace is a Workspace of either scope.
-// +kubebuilder:object:generate=false
 type Workspace interface {
 	resource.Managed
 	Parameters() *Parameters
