@@ -5,6 +5,7 @@ package background
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -14,13 +15,13 @@ type Runner struct {
 	timeout   time.Duration
 	interrupt func(context.Context)
 
-	mu          sync.Mutex
-	running     int
-	draining    bool
-	interrupted bool
-	idle        chan struct{}
+	mu       sync.Mutex
+	running  int
+	draining bool
+	idle     chan struct{}
 
-	drain sync.Once
+	drain       sync.Once
+	interrupted atomic.Bool
 }
 
 // NewRunner returns a runner of at most limit operations, whose drain takes at
@@ -59,11 +60,7 @@ func (r *Runner) Reserve(w Waiter, lane string) (release func()) {
 
 // Interrupted reports whether operations were asked to stop, so that an error
 // from one says nothing about what it did.
-func (r *Runner) Interrupted() bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.interrupted
-}
+func (r *Runner) Interrupted() bool { return r.interrupted.Load() }
 
 // Drain lets nothing new start and waits for what runs. With a fifth of the time
 // left it interrupts them, so that they can still record what they have. It
@@ -83,9 +80,7 @@ func (r *Runner) Drain() (abandoned int) {
 			return
 		case <-time.After(r.timeout - r.timeout/5):
 		}
-		r.mu.Lock()
-		r.interrupted = true
-		r.mu.Unlock()
+		r.interrupted.Store(true)
 		go r.interrupt(ctx)
 		select {
 		case <-r.idle:
