@@ -30,14 +30,14 @@ func encode(v any) json.RawMessage {
 	return text
 }
 
-// digest spells a number as the API server does, which stores 1.0 as 1.
+// digest writes a number as the API server does, which stores 1.0 as 1.
 func digest(v any) string {
 	if v == nil {
 		return ""
 	}
-	var respelled any
-	_ = json.Unmarshal(encode(v), &respelled) // It was just encoded.
-	return fmt.Sprintf("%.6x", sha256.Sum256(encode(respelled)))
+	var normalized any
+	_ = json.Unmarshal(encode(v), &normalized) // It was just encoded.
+	return fmt.Sprintf("%.6x", sha256.Sum256(encode(normalized)))
 }
 
 // residueOf returns nil if nothing is lost.

@@ -22,7 +22,7 @@ func newLogger(debug bool) logging.Logger {
 	return logging.NewLogrLogger(from(slog.LevelInfo))
 }
 
-// nameDebugLevel gives logr's first verbose level a name, which slog would spell DEBUG+3.
+// nameDebugLevel gives logr's first verbose level a name, which slog would call DEBUG+3.
 func nameDebugLevel(_ []string, a slog.Attr) slog.Attr {
 	if level, ok := a.Value.Any().(slog.Level); ok && level < slog.LevelInfo {
 		return slog.Any(a.Key, slog.LevelDebug)

@@ -14,7 +14,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 )
 
-// shard is a label selector in its canonical spelling. The empty one has every resource.
+// shard is a label selector in its canonical form. The empty one has every resource.
 type shard string
 
 func (s *shard) UnmarshalText(text []byte) error {
