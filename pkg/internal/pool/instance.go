@@ -34,11 +34,11 @@ type instance struct {
 	warnings []plugin.Diagnostic
 	err      error
 
-	loans            int
-	idleSince        time.Time
-	idleTimer        *time.Timer
-	retired, closing bool
-	closed           chan struct{}
+	loans     int
+	idleSince time.Time
+	idleTimer *time.Timer
+	closing   bool
+	closed    chan struct{}
 }
 
 type failure struct {
@@ -53,6 +53,7 @@ func (p *Pool) start(key string, config cty.Value) *instance {
 	if p.options.MaxConcurrentCalls > 0 {
 		in.places = make(chan struct{}, p.options.MaxConcurrentCalls)
 	}
+	in.idleTimer = time.AfterFunc(p.options.IdleTimeout, func() { p.closeIfIdle(in) })
 	p.current[key], p.instances[in] = in, struct{}{}
 	p.alive.Go(func() { p.live(in, config) })
 	return in
@@ -119,16 +120,12 @@ func (p *Pool) release(in *instance) {
 	if in.loans--; in.loans > 0 || in.closing {
 		return
 	}
-	if in.retired || p.worn(in) || in.provider.Broken() {
-		p.close(in)
+	if p.retired(in) || p.worn(in) || in.provider.Broken() {
+		p.retire(in)
 		return
 	}
 	in.idleSince = time.Now()
-	if in.idleTimer == nil {
-		in.idleTimer = time.AfterFunc(p.options.IdleTimeout, func() { p.closeIfIdle(in) })
-	} else {
-		in.idleTimer.Reset(p.options.IdleTimeout)
-	}
+	in.idleTimer.Reset(p.options.IdleTimeout)
 	p.announce()
 }
 
@@ -136,13 +133,14 @@ func (p *Pool) closeIfIdle(in *instance) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if in.loans == 0 && time.Since(in.idleSince) >= p.options.IdleTimeout {
-		p.close(in)
+		p.retire(in)
 	}
 }
 
+func (p *Pool) retired(in *instance) bool { return p.current[in.key] != in }
+
 func (p *Pool) retire(in *instance) {
-	in.retired = true
-	if p.current[in.key] == in {
+	if !p.retired(in) {
 		delete(p.current, in.key)
 	}
 	if in.loans == 0 {
@@ -155,10 +153,7 @@ func (p *Pool) close(in *instance) {
 		return
 	}
 	in.closing = true
-	p.retire(in)
-	if in.idleTimer != nil {
-		in.idleTimer.Stop()
-	}
+	in.idleTimer.Stop()
 	close(in.closed)
 }
 

@@ -184,7 +184,7 @@ func TestRotationLetsRunningCallsEnd(t *testing.T) {
 	r := newRig(t, binary, pool.Options{})
 	old := r.loan("a:old")
 	hold, done := r.holdRead(old, "a")
-	r.Retire("a:old")
+	old.Retire()
 	testbed.Must(t, r.use("a:new"))
 	hold.Release()
 	testbed.Must(t, <-done)
