@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,14 +77,9 @@ func (r *schemaReader) fail(field string, err error) {
 
 func (r *schemaReader) resource(name string, s *tfprotov6.Schema) *schema.Resource {
 	r.current = name
-	if s == nil {
-		s = &tfprotov6.Schema{}
-	}
-	resource := &schema.Resource{Version: s.Version, Body: r.object(s.Block)}
-	if s.Block != nil {
-		resource.Description, resource.Deprecated = s.Block.Description, s.Block.Deprecated
-	}
-	return resource
+	s = cmp.Or(s, &tfprotov6.Schema{})
+	block := cmp.Or(s.Block, &tfprotov6.SchemaBlock{})
+	return &schema.Resource{Version: s.Version, Description: block.Description, Deprecated: block.Deprecated, Body: r.object(block)}
 }
 
 func (r *schemaReader) identity(s *tfprotov6.ResourceIdentitySchema) *schema.Identity {
@@ -101,9 +97,6 @@ func (r *schemaReader) identity(s *tfprotov6.ResourceIdentitySchema) *schema.Ide
 }
 
 func (r *schemaReader) object(block *tfprotov6.SchemaBlock) *schema.Shape {
-	if block == nil {
-		return schema.NewObject()
-	}
 	var fields []*schema.Field
 	for _, a := range block.Attributes {
 		fields = append(fields, r.attribute(a))
@@ -130,15 +123,14 @@ func (r *schemaReader) attribute(a *tfprotov6.SchemaAttribute) *schema.Field {
 }
 
 func (r *schemaReader) block(b *tfprotov6.SchemaNestedBlock) *schema.Field {
+	block := cmp.Or(b.Block, &tfprotov6.SchemaBlock{})
 	f := &schema.Field{
-		Name: b.TypeName, Form: schema.Block, Shape: r.nest(b.TypeName, b.Nesting, b.Block),
+		Name: b.TypeName, Form: schema.Block, Shape: r.nest(b.TypeName, b.Nesting, block),
+		Description: block.Description, Deprecated: block.Deprecated,
 		Required: b.MinItems > 0, Optional: b.MinItems == 0, MinItems: int(b.MinItems), MaxItems: int(b.MaxItems),
 	}
 	if b.Nesting == tfprotov6.SchemaNestedBlockNestingModeGroup {
 		f.Form = schema.GroupBlock
-	}
-	if b.Block != nil {
-		f.Description, f.Deprecated = b.Block.Description, b.Block.Deprecated
 	}
 	return f
 }
