@@ -19,8 +19,6 @@ func tempDir() string {
 	return "/tmp"
 }
 
-func makeSocketDir() (string, error) { return os.MkdirTemp(tempDir(), "planewright") }
-
 // environment is ours with the provider's logs off: they cost CPU, and one
 // setting would write every value to a file.
 func environment(path, socketDir string) []string {

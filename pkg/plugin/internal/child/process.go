@@ -106,7 +106,7 @@ func Start(ctx context.Context, path string) (*Process, error) {
 }
 
 func newProcess(path string) (*Process, error) {
-	socketDir, err := makeSocketDir()
+	socketDir, err := os.MkdirTemp(tempDir(), "planewright")
 	if err != nil {
 		return nil, fmt.Errorf("making a directory for its socket: %w", err)
 	}
