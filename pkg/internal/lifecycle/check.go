@@ -25,31 +25,27 @@ func checkReady(body *schema.Shape, config cty.Value) error {
 // checkConfig enforces what core enforces while it decodes, and so providers need
 // not: required arguments and the counts of blocks. config must be Complete.
 func checkConfig(body *schema.Shape, config cty.Value) error {
-	var c configCheck
-	c.value(body, nil, false, config)
-	if c.faults == nil {
-		return nil
+	if faults := configFaults(body, nil, false, config); faults != nil {
+		return faults
 	}
-	return c.faults
+	return nil
 }
 
-type configCheck struct{ faults plugin.Diagnostics }
-
-// value checks v at path. Inside a set the path stays that of the set.
-func (c *configCheck) value(shape *schema.Shape, path cty.Path, inSet bool, v cty.Value) {
+// configFaults checks v at path. Inside a set the path stays that of the set.
+func configFaults(shape *schema.Shape, path cty.Path, inSet bool, v cty.Value) (faults plugin.Diagnostics) {
 	if !values.Present(v) {
-		return
+		return nil
 	}
 	if shape.Kind != schema.Object {
 		inSet = inSet || shape.Kind == schema.Set
 		for key, member := range v.Elements() {
-			if inSet {
-				c.value(shape.Elem, path, true, member)
-			} else {
-				c.value(shape.Elem, path.Index(key), false, member)
+			at := path
+			if !inSet {
+				at = path.Index(key)
 			}
+			faults = append(faults, configFaults(shape.Elem, at, inSet, member)...)
 		}
-		return
+		return faults
 	}
 	for _, f := range shape.Fields {
 		member, at := v.GetAttr(f.Name), path
@@ -57,12 +53,13 @@ func (c *configCheck) value(shape *schema.Shape, path cty.Path, inSet bool, v ct
 			at = path.GetAttr(f.Name)
 		}
 		if summary, detail := fieldFault(f, member); summary != "" {
-			c.faults = append(c.faults, plugin.Diagnostic{Summary: summary, Detail: detail, Path: at})
+			faults = append(faults, plugin.Diagnostic{Summary: summary, Detail: detail, Path: at})
 		}
 		if nests(f) && (f.Form != schema.GroupBlock || !member.RawEquals(emptyBlock(f))) {
-			c.value(f.Shape, at, inSet, member)
+			faults = append(faults, configFaults(f.Shape, at, inSet, member)...)
 		}
 	}
+	return faults
 }
 
 func fieldFault(f *schema.Field, v cty.Value) (summary, detail string) {

@@ -57,11 +57,7 @@ func (r Resource) Plan(ctx context.Context, prior State, d Desired) (*Plan, erro
 	body := r.Schema.Body
 	written := Complete(body, d.Config)
 	if !prior.Exists() {
-		created, err := r.planOnce(ctx, State{}, written)
-		if err != nil {
-			return nil, err
-		}
-		return newPlan(Create, State{}, written, created), nil
+		return r.planCreate(ctx, nil, written)
 	}
 	prior.Value = normalize(body, withoutWriteOnly(body, prior.Value))
 	config := written
@@ -81,7 +77,11 @@ func (r Resource) Plan(ctx context.Context, prior State, d Desired) (*Plan, erro
 	case err != nil:
 		return nil, err
 	case len(paths) > 0:
-		return r.planReplacement(ctx, prior, written, result.Private, paths)
+		plan, err := r.planCreate(ctx, result.Private, written)
+		if err == nil {
+			plan.Action, plan.Prior, plan.Replace = Replace, prior, paths
+		}
+		return plan, err
 	case result.Unchanged || same(result.Value, prior.Value):
 		return newPlan(NoOp, prior, written, result), nil
 	default:
@@ -89,14 +89,12 @@ func (r Resource) Plan(ctx context.Context, prior State, d Desired) (*Plan, erro
 	}
 }
 
-func (r Resource) planReplacement(ctx context.Context, prior State, config cty.Value, private []byte, paths []cty.Path) (*Plan, error) {
+func (r Resource) planCreate(ctx context.Context, private []byte, config cty.Value) (*Plan, error) {
 	result, err := r.planOnce(ctx, State{Private: private}, config)
 	if err != nil {
 		return nil, err
 	}
-	plan := newPlan(Replace, prior, config, result)
-	plan.Replace = paths
-	return plan, nil
+	return newPlan(Create, State{}, config, result), nil
 }
 
 func newPlan(action Action, prior State, config cty.Value, result plugin.Result) *Plan {

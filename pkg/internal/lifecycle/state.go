@@ -11,6 +11,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -18,11 +19,7 @@ import (
 var ErrNewerSchema = errors.New("the state was written by a newer version of the Terraform provider")
 
 // State is what the provider last said about a remote object. The zero value is absent.
-type State struct {
-	Value    cty.Value
-	Private  []byte
-	Identity cty.Value
-}
+type State plugin.Object
 
 // Exists reports whether there is an object.
 func (s State) Exists() bool { return !s.Value.IsNull() }
