@@ -149,16 +149,13 @@ func settable(shape *schema.Shape, v cty.Value) cty.Value {
 // holdsWriteOnly reports whether a write-only field is on the path or under it.
 func holdsWriteOnly(shape *schema.Shape, path cty.Path) bool {
 	for _, step := range path {
-		attr, isAttr := step.(cty.GetAttrStep)
-		if !isAttr {
-			shape = shape.Elem
-			continue
+		if attr, isAttr := step.(cty.GetAttrStep); isAttr {
+			f := shape.Innermost().Field(attr.Name)
+			if f.WriteOnly {
+				return true
+			}
+			shape = f.Shape
 		}
-		f := shape.Field(attr.Name)
-		if f.WriteOnly {
-			return true
-		}
-		shape = f.Shape
 	}
 	return slices.ContainsFunc(shape.Innermost().Fields, func(f *schema.Field) bool {
 		return f.WriteOnly || holdsWriteOnly(f.Shape, nil)
