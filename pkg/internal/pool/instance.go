@@ -34,11 +34,11 @@ type instance struct {
 	warnings []plugin.Diagnostic
 	err      error
 
-	loans     int
-	idleSince time.Time
-	idleTimer *time.Timer
-	closing   bool
-	closed    chan struct{}
+	loans            int
+	idleSince        time.Time
+	idleTimer        *time.Timer
+	retired, closing bool
+	closed           chan struct{}
 }
 
 type failure struct {
@@ -53,7 +53,6 @@ func (p *Pool) start(key string, config cty.Value) *instance {
 	if p.options.MaxConcurrentCalls > 0 {
 		in.places = make(chan struct{}, p.options.MaxConcurrentCalls)
 	}
-	in.idleTimer = time.AfterFunc(p.options.IdleTimeout, func() { p.closeIfIdle(in) })
 	p.current[key], p.instances[in] = in, struct{}{}
 	p.alive.Go(func() { p.live(in, config) })
 	return in
@@ -120,12 +119,16 @@ func (p *Pool) release(in *instance) {
 	if in.loans--; in.loans > 0 || in.closing {
 		return
 	}
-	if p.retired(in) || p.worn(in) || in.provider.Broken() {
-		p.retire(in)
+	if in.retired || p.worn(in) || in.provider.Broken() {
+		p.close(in)
 		return
 	}
 	in.idleSince = time.Now()
-	in.idleTimer.Reset(p.options.IdleTimeout)
+	if in.idleTimer == nil {
+		in.idleTimer = time.AfterFunc(p.options.IdleTimeout, func() { p.closeIfIdle(in) })
+	} else {
+		in.idleTimer.Reset(p.options.IdleTimeout)
+	}
 	p.announce()
 }
 
@@ -133,14 +136,13 @@ func (p *Pool) closeIfIdle(in *instance) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if in.loans == 0 && time.Since(in.idleSince) >= p.options.IdleTimeout {
-		p.retire(in)
+		p.close(in)
 	}
 }
 
-func (p *Pool) retired(in *instance) bool { return p.current[in.key] != in }
-
 func (p *Pool) retire(in *instance) {
-	if !p.retired(in) {
+	in.retired = true
+	if p.current[in.key] == in {
 		delete(p.current, in.key)
 	}
 	if in.loans == 0 {
@@ -153,7 +155,10 @@ func (p *Pool) close(in *instance) {
 		return
 	}
 	in.closing = true
-	in.idleTimer.Stop()
+	p.retire(in)
+	if in.idleTimer != nil {
+		in.idleTimer.Stop()
+	}
 	close(in.closed)
 }
 

@@ -155,6 +155,15 @@ func (p *Pool) awaitLogin(ctx context.Context, in *instance) (*Loan, error) {
 	}
 }
 
+// Retire has the key's instance replaced. Its running operations go on.
+func (p *Pool) Retire(key string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if in := p.current[key]; in != nil {
+		p.retire(in)
+	}
+}
+
 // Stop asks every instance, retired ones too, to end its running calls. From
 // then on the pool and its loans start no call.
 func (p *Pool) Stop(ctx context.Context) {

@@ -184,7 +184,7 @@ func TestRotationLetsRunningCallsEnd(t *testing.T) {
 	r := newRig(t, binary, pool.Options{})
 	old := r.loan("a:old")
 	hold, done := r.holdRead(old, "a")
-	old.Retire()
+	r.Retire("a:old")
 	testbed.Must(t, r.use("a:new"))
 	hold.Release()
 	testbed.Must(t, <-done)
