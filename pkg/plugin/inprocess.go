@@ -17,6 +17,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-mux/tf5to6server"
 
 	"github.com/planewright/planewright/pkg/plugin/internal/crash"
+	"github.com/planewright/planewright/pkg/plugin/internal/shortcut"
 )
 
 // closeTimeout bounds the wait for a server to stop when it is closed.
@@ -27,7 +28,7 @@ func Protocol5(newServer func() tfprotov5.ProviderServer) Factory {
 	return inProcess(func(ctx context.Context) (server, error) {
 		original := newServer()
 		upgraded, err := tf5to6server.UpgradeServer(ctx, func() tfprotov5.ProviderServer { return original })
-		if reader, ok := original.(shortcut); ok {
+		if reader, ok := original.(shortcut.Reader); ok {
 			return withShortcut{upgraded, reader}, err
 		}
 		return upgraded, err

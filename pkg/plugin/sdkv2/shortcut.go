@@ -11,9 +11,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/terraform"
+
+	"github.com/planewright/planewright/pkg/plugin/internal/shortcut"
 )
 
-// server is SDKv2's own, with the methods of package plugin's shortcut interface.
+// server is SDKv2's own, with the shortcut.
 type server struct {
 	*schema.GRPCProviderServer
 	provider *schema.Provider
@@ -25,7 +27,7 @@ type prepared struct {
 }
 
 // Prepare makes the state that the server's ReadResource would hand to the resource.
-func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (any, error) {
+func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (shortcut.Prepared, error) {
 	resource := s.provider.ResourcesMap[request.TypeName]
 	if resource == nil {
 		return nil, fmt.Errorf("there is no resource %s", request.TypeName)
@@ -57,7 +59,7 @@ func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (any, error) {
 }
 
 // Unchanged compares the flat forms of the state.
-func (s server) Unchanged(ctx context.Context, p any) (same bool, said []*tfprotov6.Diagnostic) {
+func (s server) Unchanged(ctx context.Context, p shortcut.Prepared) (same bool, said []*tfprotov6.Diagnostic) {
 	before := p.(prepared) //nolint:forcetypeassert // Prepare made it.
 	after, problems := s.provider.ResourcesMap[before.typeName].RefreshWithoutUpgrade(ctx, before.state, s.provider.Meta())
 	for _, problem := range problems {
