@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
+	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -39,6 +40,7 @@ func newRuntime(o Options, f flags) (rt *controller.Runtime, err error) {
 	rt.Host, err = host.New(host.Provider{
 		Name: o.Table.Name, RootGroup: o.Table.RootGroup, Lease: leaseName(o.Table), AddToScheme: o.allKinds(),
 		Webhook:   webhook.Options{Host: f.WebhookHost, Port: f.WebhookPort, CertDir: f.CertsDir},
+		Metrics:   []prometheus.Collector{calls, latencies},
 		Interrupt: func(ctx context.Context) { rt.Pool.Stop(ctx) },
 	}, f.Flags)
 	if err != nil {
@@ -50,14 +52,10 @@ func newRuntime(o Options, f flags) (rt *controller.Runtime, err error) {
 	if err := serveConversions(rt.Manager, o.Table, f, rt.Options.Logger); err != nil {
 		return nil, err
 	}
-	metrics, err := registerMetrics()
-	if err != nil {
-		return nil, err
-	}
 	rt.Pool = pool.New(o.Plugin, pool.Options{
 		ConfigType: rt.Settings.Config.Type(), MaxInstances: f.MaxInstances, MaxConcurrentCalls: rt.Settings.MaxConcurrentCalls,
 		// An instance outlives the wait between two polls.
-		IdleTimeout: max(2*f.Poll, time.Minute), OnCall: metrics.observeCall,
+		IdleTimeout: max(2*f.Poll, time.Minute), OnCall: observeCall,
 	})
 	rt.Configs = &providerconfig.Resolver{
 		Finder: rt.ConfigFinder(), Provider: rt.Settings, Setup: rt.Config.Setup,

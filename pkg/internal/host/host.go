@@ -15,6 +15,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/ratelimiter"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	"github.com/prometheus/client_golang/prometheus"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/credentials/insecure"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -38,6 +39,7 @@ type Provider struct {
 	Lease       string
 	AddToScheme []func(*runtime.Scheme) error
 	Webhook     webhook.Options
+	Metrics     []prometheus.Collector
 	// Interrupt asks the running operations to stop.
 	Interrupt func(context.Context)
 }
@@ -55,7 +57,7 @@ type Host struct {
 
 // New connects to the cluster. It registers metrics and a logger for the whole process.
 func New(p Provider, f Flags) (*Host, error) {
-	options, err := controllerOptions(p.Name, f)
+	options, err := controllerOptions(p, f)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,7 @@ func (h *Host) Heartbeat() time.Duration {
 	return min(MaxHeartbeat, max(h.SettlingPeriod/6, 100*time.Millisecond))
 }
 
-func controllerOptions(name string, f Flags) (xpcontroller.Options, error) {
+func controllerOptions(p Provider, f Flags) (xpcontroller.Options, error) {
 	options := xpcontroller.Options{
 		Logger:                  newLogger(f.Debug),
 		GlobalRateLimiter:       ratelimiter.NewGlobal(f.MaxReconcileRate),
@@ -93,8 +95,10 @@ func controllerOptions(name string, f Flags) (xpcontroller.Options, error) {
 			PollStateMetricInterval: f.PollStateMetric, MRMetrics: managed.NewMRMetricRecorder(), MRStateMetrics: statemetrics.NewMRStateMetrics(),
 		},
 	}
-	if err := errors.Join(metrics.Registry.Register(options.MetricOptions.MRMetrics), metrics.Registry.Register(options.MetricOptions.MRStateMetrics)); err != nil {
-		return options, fmt.Errorf("registering metrics: %w", err)
+	for _, collector := range append(p.Metrics, options.MetricOptions.MRMetrics, options.MetricOptions.MRStateMetrics) {
+		if err := metrics.Registry.Register(collector); err != nil {
+			return options, fmt.Errorf("registering metrics: %w", err)
+		}
 	}
 	if f.EnableManagementPolicies {
 		options.Features.Enable(feature.EnableBetaManagementPolicies)
@@ -105,7 +109,7 @@ func controllerOptions(name string, f Flags) (xpcontroller.Options, error) {
 			return options, fmt.Errorf("--changelogs-socket-path: %w", err)
 		}
 		options.ChangeLogOptions = &xpcontroller.ChangeLogOptions{
-			ChangeLogger: managed.NewGRPCChangeLogger(changelogs.NewChangeLogServiceClient(sidecar), managed.WithProviderVersion("provider-"+name)),
+			ChangeLogger: managed.NewGRPCChangeLogger(changelogs.NewChangeLogServiceClient(sidecar), managed.WithProviderVersion("provider-"+p.Name)),
 		}
 	}
 	return options, nil
