@@ -97,7 +97,8 @@ func TestNothingIsLetGoWhileAnOperationRuns(t *testing.T) {
 				equal(t, "the resource, its record and its claim are there", left(), []bool{true, true, true})
 
 				c.end(nil)
-				r.pass(nothing)
+				p, _ := r.run(nothing)
+				equal(t, "the pass that lets go is idle", p.Idle, false)
 				equal(t, "they are there after the operation", left(), []bool{false, false, false})
 				r.pass(nothing)
 				equal(t, "the client's memory", r.Recall(bucketKey), nil)
