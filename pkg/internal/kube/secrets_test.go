@@ -75,11 +75,11 @@ func TestAVisitSeesItsOwnWritesOfASecret(t *testing.T) {
 }
 
 func TestTheVersionsOfAVisitTellWhetherItsSecretsHaveChanged(t *testing.T) {
-	for name, change := range map[string]func(*cluster) error{
-		"an update":     func(c *cluster) error { return c.direct.Update(c.t.Context(), secret("team", "s", "two")) },
-		"a delete":      func(c *cluster) error { return c.direct.Delete(c.t.Context(), secret("team", "s", "")) },
-		"a create":      func(c *cluster) error { return c.direct.Create(c.t.Context(), secret("team", "missing", "")) },
-		"a failed read": func(c *cluster) error { c.err = errDown; return nil },
+	for name, change := range map[string]func(*cluster){
+		"an update":     func(c *cluster) { must(c.t, c.direct.Update(c.t.Context(), secret("team", "s", "two"))) },
+		"a delete":      func(c *cluster) { must(c.t, c.direct.Delete(c.t.Context(), secret("team", "s", ""))) },
+		"a create":      func(c *cluster) { must(c.t, c.direct.Create(c.t.Context(), secret("team", "missing", ""))) },
+		"a failed read": func(c *cluster) { c.err = errDown },
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := newCluster(t, &typed{})
@@ -90,7 +90,7 @@ func TestTheVersionsOfAVisitTellWhetherItsSecretsHaveChanged(t *testing.T) {
 			versions, complete := v.SecretVersions()
 			equal(t, "the versions are complete", complete, true)
 			equal(t, "they hold before", c.SecretsAreAt(ctx, versions), true)
-			must(t, change(c))
+			change(c)
 			equal(t, "they hold after", c.SecretsAreAt(ctx, versions), false)
 		})
 	}
