@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/internal/sandbox/cloud"
@@ -13,6 +14,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/plugin"
 )
 
 const password = "correct-horse-battery"
@@ -54,14 +56,28 @@ func TestAPlanShowsNeitherTheOldSecretNorTheNew(t *testing.T) {
 	r.tellsNone(a, "another-password", r.only().Key)
 }
 
-func TestASecretThatOnlyTheRecordHoldsIsMasked(t *testing.T) {
+func TestASecretThatOnlyTheStateHoldsIsMasked(t *testing.T) {
 	r := withPassword(t, "")
 	r.create()
 	key := r.only().Key
-	r.restart()
 	r.failNext(cloud.Read, cloud.Fault{Error: "bad key " + key, Warning: "old key " + key})
 	a := r.reconcile(blocked("bad key (sensitive)"))
 	equal(t, "the warnings", events(a, status.ProviderWarning), []string{"old key (sensitive)"})
+}
+
+// quotesState is a provider that cannot load a state, and quotes it.
+type quotesState struct{ plugin.Provider }
+
+func (quotesState) UpgradeState(_ context.Context, _ plugin.Type, _ int64, state []byte) (cty.Value, error) {
+	return cty.NilVal, plugin.Diagnostics{{Summary: "cannot load " + string(state)}}
+}
+
+func TestTheSecretsOfAStateThatCannotBeLoadedAreMasked(t *testing.T) {
+	r := withPassword(t, "")
+	r.create()
+	r.restart()
+	r.Login.Instance = quotesState{r.Login.Instance}
+	r.tellsNone(r.reconcile(blocked(`"master_key":"(sensitive)"`)), r.only().Key)
 }
 
 func TestAnUnmarkedValueThatHoldsASecretIsNotShown(t *testing.T) {
