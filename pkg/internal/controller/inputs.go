@@ -36,7 +36,7 @@ func (in *inputs) References(ctx context.Context, needReady bool) (func(codec.Re
 
 func (in *inputs) Connection(ctx context.Context) (map[string][]byte, error) {
 	secret, err := in.keeper.pass.Connection(ctx)
-	return secret.Entries(), err
+	return secret.Data, err
 }
 
 func (in *inputs) HoldsClaim(ctx context.Context, key string) (bool, error) {

@@ -50,7 +50,7 @@ func (e *external) connectionDetails(ctx context.Context) (managed.ConnectionDet
 	replace := e.showed && e.details != nil && !e.pass.Busy() && e.memory.ledger.known.NewObject
 	details := managed.ConnectionDetails{}
 	if !replace {
-		maps.Copy(details, secret.Entries())
+		maps.Copy(details, secret.Data)
 	}
 	for key, value := range e.details {
 		if len(value) > 0 || len(details[key]) == 0 {

@@ -160,7 +160,7 @@ func (l locator) follow(ctx context.Context) (whereabouts, error) {
 		return notYetKnown, fmt.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
 	case l.deleting:
 		return provenAbsent, nil
-	case l.request.Policies.Create && l.wouldBeCalled(ctx, name):
+	case l.request.Policies.Create && l.finder.WouldBeCalled(ctx, name, l.arguments.Config):
 		if r.State != nil {
 			l.report.WarnOnce(status.Adopted, fmt.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
 		}

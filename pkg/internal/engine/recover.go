@@ -80,7 +80,7 @@ func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen loo
 	search, err := l.searchOfIntent(ctx)
 	if search == nil && err == nil {
 		// The object had this name before, or a person gave it, so it may be adopted without proof.
-		if l.name != "" && sameAccount && l.wouldBeCalled(ctx, l.name) {
+		if l.name != "" && sameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
 			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config); err == nil && named.Exists() {
 				return look{finding: recovery.FoundOwn, object: named}
 			}

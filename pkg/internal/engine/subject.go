@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
@@ -114,8 +113,4 @@ func same(a, b cty.Value) bool {
 		return a.IsNull() && b.IsNull()
 	}
 	return a.RawEquals(b)
-}
-
-func (s *subject) wouldBeCalled(ctx context.Context, name string) bool {
-	return s.finder.WouldBeCalled(ctx, name, s.arguments.Config)
 }

@@ -29,9 +29,6 @@ import (
 	"github.com/planewright/planewright/pkg/internal/store"
 )
 
-// MaxHeartbeat is the longest time between two signs of life of an operation.
-const MaxHeartbeat = 10 * time.Second
-
 // Provider is what a host needs to know of its provider.
 type Provider struct {
 	Name, RootGroup string
@@ -81,7 +78,7 @@ func (h *Host) ConfigFinder() providerconfig.Finder {
 
 // Heartbeat is how often a running operation shows other processes that it is alive.
 func (h *Host) Heartbeat() time.Duration {
-	return min(MaxHeartbeat, max(h.SettlingPeriod/6, 100*time.Millisecond))
+	return min(10*time.Second, max(h.SettlingPeriod/6, 100*time.Millisecond))
 }
 
 func controllerOptions(p Provider, f Flags) (xpcontroller.Options, error) {
