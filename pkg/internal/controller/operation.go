@@ -72,7 +72,7 @@ func (e *external) prepare(ctx context.Context, a *engine.Assessment) (*operatio
 func (e *external) start() {
 	if op := e.next; op != nil {
 		op.loan, e.loan, e.next = e.loan, nil, nil
-		e.pass.Start(reconciler.Operation{Verb: verbs[op.Action], Inputs: op.Inputs, Change: op.Difference, Run: op.run})
+		e.pass.Start(reconciler.Operation{Verb: verbs[op.Action], Inputs: op.Inputs, Change: op.Difference, Run: op.run, Store: op.store})
 	}
 }
 
@@ -86,9 +86,6 @@ func (op *operation) run(job *reconciler.Job) error {
 	op.loan.Release()
 	err = errors.Join(err, op.Conclude(known, engine.Result{State: state, Err: err, Interrupted: op.controller.Operations.Interrupted()}, &job.Report))
 	name := known.Record.ExternalName
-	if !known.Gone {
-		job.Store(func(ctx context.Context) error { return op.store(ctx, job) })
-	}
 	if name != "" {
 		meta.SetExternalName(job.Object, name)
 	}
@@ -149,6 +146,9 @@ func (op *operation) write(ctx context.Context) error {
 
 func (op *operation) store(ctx context.Context, job *reconciler.Job) error {
 	l, r := op.ledger, op.ledger.known.Record
+	if l.known.Gone {
+		return nil
+	}
 	switch err := l.stored(op.write(ctx)); {
 	case l.refused != nil && r.State != nil && r.ExternalName != "":
 		return op.storeName(ctx, job)

@@ -54,7 +54,7 @@ func TestOnlyOurOwnConnectionSecretIsReadAndRewritten(t *testing.T) {
 				r.pass(func(p *Pass) error {
 					c, err := p.Connection(t.Context())
 					must(t, err)
-					equal(t, "it is read", len(c.Entries()) > 0, tc.read)
+					equal(t, "it is read", len(c.Data) > 0, tc.read)
 					must(t, p.Rewrite(t.Context(), c, map[string][]byte{"new": []byte("value")}, tc.prune))
 					return nil
 				})

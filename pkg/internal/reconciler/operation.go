@@ -9,6 +9,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -39,8 +40,9 @@ type Operation struct {
 	Verb Verb
 	// A failure is counted under Inputs, and a success under Change, if that is set.
 	Inputs, Change string
-	// Run has the resource's record to itself, and stores its result before it returns.
-	Run func(*Job) error
+	// Run has the resource's record to itself. Store is then called until it has written the result.
+	Run   func(*Job) error
+	Store func(context.Context, *Job) error
 }
 
 // Job is what a running operation has in the place of the pass that started it.
@@ -48,20 +50,6 @@ type Job struct {
 	// Object is a copy of the resource as it was at the start.
 	Object resource.Managed
 	Report status.Report
-	kind   *Kind
-}
-
-// Store writes the operation's result, for as long as that takes.
-func (j *Job) Store(write func(context.Context) error) {
-	for try := 1; ; try++ {
-		ctx, cancel := context.WithTimeout(context.Background(), WriteTimeout)
-		err := write(ctx)
-		if cancel(); err == nil {
-			return
-		}
-		j.kind.host.Options.Logger.Info("Cannot record the result of an operation yet", "kind", j.kind.GVK.Kind, "resource", j.Object.GetNamespace()+"/"+j.Object.GetName(), "error", err)
-		time.Sleep(writeBackoff.After(try))
-	}
 }
 
 // running is all that a later pass needs of an operation, since thousands may wait to be collected.
@@ -136,25 +124,39 @@ func (p *Pass) Reserve() error {
 // Start starts an operation in the place that Reserve took.
 func (p *Pass) Start(op Operation) {
 	k, key, release, warned := p.Kind, p.Key, p.release, &p.Memory.warned
-	job := &Job{Object: kube.Copy(p.Object), Report: status.Report{Fields: p.Report.Fields, Secrets: slices.Clone(p.Report.Secrets)}, kind: k}
+	job := &Job{Object: kube.Copy(p.Object), Report: status.Report{Fields: p.Report.Fields, Secrets: slices.Clone(p.Report.Secrets)}}
 	r := &running{uid: p.Memory.uid, verb: op.Verb, inputs: op.Inputs, change: op.Change, done: make(chan struct{})}
 	p.Memory.running, p.release = r, nil
 	p.Report.Note(p.AwaitOperation())
 	go func() {
 		defer release()
-		err := job.Report.Explain(op.Run(job))
-		if r.err, r.at = err, time.Now(); err != nil {
-			job.Report.Warn(op.Verb.Failed, err.Error())
+		if r.err = job.Report.Explain(op.Run(job)); r.err != nil {
+			job.Report.Warn(op.Verb.Failed, r.err.Error())
 		}
+		for try := 1; !k.store(op, job, warned); try++ {
+			time.Sleep(writeBackoff.After(try))
+		}
+		r.at = time.Now()
 		close(r.done)
 		k.Wake(key)
-		k.send(job.Object, job.Report.Events, warned)
 		if logs := k.host.Options.ChangeLogOptions; logs != nil {
-			if err := logs.ChangeLogger.Log(context.Background(), job.Object, op.Verb.change, err, nil); err != nil {
+			if err := logs.ChangeLogger.Log(context.Background(), job.Object, op.Verb.change, r.err, nil); err != nil {
 				k.host.Options.Logger.Info("Cannot send a change log entry", "error", err)
 			}
 		}
 	}()
+}
+
+// store tries once to write an operation's result. Its events do not wait for that to work.
+func (k *Kind) store(op Operation, job *Job, w *warned) (stored bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), WriteTimeout)
+	defer cancel()
+	err := op.Store(ctx, job)
+	k.send(job.Object, job.Report.Events, w)
+	if job.Report.Events = nil; err != nil {
+		k.host.Options.Logger.Info("Cannot record the result of an operation yet", "kind", k.GVK.Kind, "resource", client.ObjectKeyFromObject(job.Object).String(), "error", err)
+	}
+	return err == nil
 }
 
 // Finish waits a while for the operation that the pass has started, and reports whether it has ended.

@@ -22,11 +22,13 @@ func start(verb Verb, run func(*Job) error) step {
 	return func(p *Pass) error {
 		err := p.Reserve()
 		if err == nil {
-			p.Start(Operation{Verb: verb, Run: run})
+			p.Start(Operation{Verb: verb, Run: run, Store: storeNothing})
 		}
 		return err
 	}
 }
+
+func storeNothing(context.Context, *Job) error { return nil }
 
 func TestAnOperationOutlivesItsPassAndWakesTheResource(t *testing.T) {
 	for verb, want := range map[Verb]xpv2.ConditionReason{Create: xpv2.ReasonCreating, Update: ""} {
@@ -54,23 +56,26 @@ func TestAResultIsStoredUntilThatWorks(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		var tries []int64
 		began := time.Now()
-		r.pass(start(Create, func(job *Job) error {
-			job.Store(func(ctx context.Context) error {
-				switch tries = append(tries, time.Since(began).Milliseconds()); len(tries) {
-				case 8:
-					<-ctx.Done()
-					return ctx.Err()
-				case 9:
-					return ctx.Err()
-				default:
-					return errRefused
-				}
-			})
+		store := func(ctx context.Context, _ *Job) error {
+			switch tries = append(tries, time.Since(began).Milliseconds()); len(tries) {
+			case 8:
+				<-ctx.Done()
+				return ctx.Err()
+			case 9:
+				return ctx.Err()
+			default:
+				return errRefused
+			}
+		}
+		r.pass(func(p *Pass) error {
+			must(t, p.Reserve())
+			p.Start(Operation{Verb: Create, Run: func(*Job) error { return errRefused }, Store: store})
 			return nil
-		}))
+		})
 		time.Sleep(WriteTimeout)
 		p, _ := r.run(nothing)
 		equal(t, "a pass is busy until then", p.Busy(), true)
+		equal(t, "its event does not wait", r.events.take(), []string{"first Warning CannotCreateExternalResource: refused"})
 
 		time.Sleep(time.Hour)
 		synctest.Wait()

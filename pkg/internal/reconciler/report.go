@@ -48,18 +48,19 @@ func (p *Pass) setConditions() {
 	if p.reported = p.observed; !p.observed {
 		return
 	}
+	const between = "; "
 	var messages []string
-	before := p.Visit.Stored.GetCondition(xpv2.TypeSynced).Message
+	before := between + p.Visit.Stored.GetCondition(xpv2.TypeSynced).Message + between
 	for _, problem := range p.Report.Problems {
 		if problem.Err == nil {
 			continue
 		}
-		if messages = append(messages, problem.Error()); !problem.Reported && !strings.Contains(before, problem.Error()) {
+		if messages = append(messages, problem.Error()); !problem.Reported && !strings.Contains(before, between+problem.Error()+between) {
 			p.Report.Warn(cmp.Or(problem.Reason, status.CannotObserve), problem.Error())
 		}
 	}
 	if len(messages) > 0 {
-		p.Report.Set(xpv2.ReconcileError(errors.New(strings.Join(messages, "; "))))
+		p.Report.Set(xpv2.ReconcileError(errors.New(strings.Join(messages, between))))
 	} else if p.Busy() && p.Memory.Failure != nil {
 		// A retry is no success yet.
 		p.Report.Set(xpv2.ReconcileError(p.Memory.Failure))

@@ -201,3 +201,12 @@ func TestARequestForAnOperationIsNoEvent(t *testing.T) {
 		equal(t, "Crossplane's other events", len(r.events.take()), 1)
 	})
 }
+
+func TestANewProblemHasAnEventEvenIfTheLastOneContainedItsText(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.pass(failWith(status.Because(status.CannotConnect, errors.New("configuring: refused"))))
+		r.events.take()
+		r.pass(failWith(errRefused))
+		equal(t, "events", r.events.take(), []string{"first Warning CannotObserveExternalResource: refused"})
+	})
+}

@@ -72,7 +72,7 @@ func (c *call) attempt(verb Verb, inputs string) step {
 			return err
 		}
 		c.started++
-		p.Start(Operation{Verb: verb, Inputs: inputs, Change: "change of " + inputs, Run: func(*Job) error {
+		p.Start(Operation{Verb: verb, Inputs: inputs, Change: "change of " + inputs, Store: storeNothing, Run: func(*Job) error {
 			select {
 			case err := <-c.results:
 				return err

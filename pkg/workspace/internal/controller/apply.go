@@ -10,7 +10,6 @@ import (
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
-	"github.com/planewright/planewright/pkg/internal/store"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 )
 
@@ -27,7 +26,10 @@ func (e *external) start(ctx context.Context, verb reconciler.Verb, plan *cli.Pl
 	}
 	inputs := m.fingerprint()
 	m.applying.Store(m.workspace.GetUID(), true)
-	e.pass.Start(reconciler.Operation{Verb: verb, Inputs: inputs, Change: inputs, Run: func(job *reconciler.Job) error { return m.apply(job, verb, plan) }})
+	e.pass.Start(reconciler.Operation{
+		Verb: verb, Inputs: inputs, Change: inputs, Store: m.journal.store,
+		Run: func(job *reconciler.Job) error { return m.apply(job, verb, plan) },
+	})
 	return nil
 }
 
@@ -53,12 +55,6 @@ func (m *module) apply(job *reconciler.Job, verb reconciler.Verb, plan *cli.Plan
 		args = slices.Concat(m.inputs.arguments.Variables, args)
 	}
 	err := j.attend(ctx, func(ctx context.Context) error { return m.session.Apply(ctx, plan, args, j.progress) })
-	job.Store(func(ctx context.Context) error {
-		if err := j.beat(ctx); !errors.Is(err, store.ErrTakenOver) && !errors.Is(err, store.ErrRefused) {
-			return err
-		}
-		return nil
-	})
 	if err == nil {
 		job.Report.Tell(verb.Done, fmt.Sprintf("%s the resources of the workspace %q.", verb.Past, m.session.Workspace))
 		return nil

@@ -115,6 +115,14 @@ func (j *journal) beat(ctx context.Context) error {
 	})
 }
 
+// store writes how an apply ended, unless that can never work.
+func (j *journal) store(ctx context.Context, _ *reconciler.Job) error {
+	if err := j.beat(ctx); !errors.Is(err, store.ErrTakenOver) && !errors.Is(err, store.ErrRefused) {
+		return err
+	}
+	return nil
+}
+
 // progress notes what the apply has begun.
 func (j *journal) progress(step cli.Progress) {
 	j.mu.Lock()
