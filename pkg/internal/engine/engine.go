@@ -116,7 +116,7 @@ const (
 	Held
 	// Reassess means that the assessment must be stored before it can go on.
 	Reassess
-	// LetGo means that a deleted resource has no object, and so can go.
+	// LetGo means that a deleted resource can go: it has no object, or its policies orphan that.
 	LetGo
 	Create
 	Update
@@ -178,7 +178,9 @@ func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 }
 
 func (s *subject) assess(ctx context.Context) (Action, error) {
-	if s.kind.DataSource {
+	if s.deleting && !s.request.Policies.Delete {
+		return LetGo, nil
+	} else if s.kind.DataSource {
 		return planner{s}.readDataSource(ctx)
 	}
 	if s.kind.Behaviour.NamedByMetadata && s.name == "" && s.record.State == nil && !s.deleting {

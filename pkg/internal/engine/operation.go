@@ -105,9 +105,10 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 
 // Intend returns what must be stored before a create begins.
 func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
-	intent, claim := record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, Under: o.under}, ""
+	var arguments json.RawMessage
+	var claim string
 	if o.search != nil {
-		if intent.Arguments, err = json.Marshal(codec.Plain(withoutSecrets(o.kind.Fields, o.config))); err != nil {
+		if arguments, err = json.Marshal(codec.Plain(withoutSecrets(o.kind.Fields, o.config))); err != nil {
 			return k, fmt.Errorf("encoding the arguments: %w", err)
 		}
 		if !o.search.ByOwner {
@@ -115,7 +116,7 @@ func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
 		}
 	}
 	o.earlier, o.intentStarted = k.Record, now
-	k.Record.Intend(intent, o.Attempt, claim, o.annotated)
+	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, Arguments: arguments, Under: o.under}, o.Attempt, claim, o.annotated)
 	return Known{Record: k.Record, Since: now, Claimed: claim != "", validated: k.validated}, nil
 }
 

@@ -70,6 +70,7 @@ func TestEveryPermissionAgainstEveryPlan(t *testing.T) {
 			"...P.": shown,
 		}},
 		"delete": {(*resource).delete, map[string]want{
+			"..d..": letsGo,
 			"..Dp.": {action: engine.Delete},
 			"..DP.": shown.with("is not deleted while the annotation planewright.io/plan-only is set"),
 		}},
@@ -78,10 +79,6 @@ func TestEveryPermissionAgainstEveryPlan(t *testing.T) {
 			r := created(t, "topic", `{name: news}`)
 			c.arrange(r)
 			for _, p := range allPermissions() {
-				// Crossplane's reconciler orphans the object without asking the engine.
-				if plan == "delete" && !p.Delete {
-					continue
-				}
 				t.Run(fmt.Sprintf("%+v", p), func(t *testing.T) {
 					rows := slices.DeleteFunc(slices.Collect(maps.Keys(c.want)), func(pattern string) bool { return !p.matches(pattern) })
 					if len(rows) != 1 {

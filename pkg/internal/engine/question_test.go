@@ -138,3 +138,20 @@ func TestAWordThatTheObjectIsGoneOutlastsAPlanThatIsOnlyShown(t *testing.T) {
 func TestLostValuesHoldUpNoDeletion(t *testing.T) {
 	deleted(withLostValues)(t).reconcile(want{action: engine.Delete})
 }
+
+func TestAnAnswerIsKeptEvenIfTheCreateCannotFollow(t *testing.T) {
+	r := interrupted(t)
+	r.reconcile(asksAboutCreate)
+	r.annotate(annotation.RetryCreate, "true")
+	r.edit(`{colour: red}`)
+	r.reconcile(blocked("colour"))
+
+	r = missingInAnotherAccount(t)
+	r.reconcile(asksIfGone)
+	r.annotate(annotation.ConfirmAbsent, "true")
+	r.edit(`{colour: red}`)
+	r.reconcile(blocked("colour"))
+	r.restart()
+	r.edit(`{name: logs}`)
+	r.reconcile(creates)
+}

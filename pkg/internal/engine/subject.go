@@ -82,7 +82,10 @@ func (s *subject) refresh(st lifecycle.State, name string) error {
 // answered reports whether a person has said yes to a question, and uses the answer up.
 func (s *subject) answered(q record.Question) bool {
 	given := annotation.Answers(s.object, q)
-	s.out.UsedAnswers = append(s.out.UsedAnswers, given...)
+	if len(given) > 0 {
+		s.out.UsedAnswers, s.out.Store = append(s.out.UsedAnswers, given...), true
+		s.record.Ask(record.NoQuestion)
+	}
 	return len(given) > 0
 }
 

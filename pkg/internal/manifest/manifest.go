@@ -97,7 +97,9 @@ func (p Part) Set(object metav1.Object, value any) error {
 	var err error
 	if u, ok := object.(runtime.Unstructured); ok {
 		err = p.setUnstructured(u, value)
-	} else if v := p.field(object); v.Type() == reflect.TypeOf(value) {
+	} else if v := p.field(object); !v.IsValid() {
+		err = fmt.Errorf("%T has no such field", object)
+	} else if v.Type() == reflect.TypeOf(value) {
 		v.Set(reflect.ValueOf(value))
 	} else {
 		v.SetZero()
@@ -119,7 +121,9 @@ func (p Part) setUnstructured(u runtime.Unstructured, value any) error {
 	if err := kjson.Unmarshal(data, &plain); err != nil {
 		return err
 	}
-	return unstructured.SetNestedField(u.UnstructuredContent(), plain, p.jsonNames...)
+	content := u.UnstructuredContent()
+	u.SetUnstructuredContent(content) // An empty object has returned a map that is not its own.
+	return unstructured.SetNestedField(content, plain, p.jsonNames...)
 }
 
 // Share makes the part of one object that of another of its kind. They may share what is inside.

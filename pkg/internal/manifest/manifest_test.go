@@ -203,3 +203,12 @@ func equal[T any](t *testing.T, what string, got, want T) {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
 	}
 }
+
+func TestSetLosesNothingInSilence(t *testing.T) {
+	empty := &unstructured.Unstructured{}
+	must(t, manifest.ForProvider.Set(empty, fields{"name": "logs"}))
+	equal(t, "an empty object", get(t, manifest.ForProvider, empty), fields{"name": "logs"})
+	if err := manifest.InitProvider.Set(&typed{}, fields{}); err == nil || !strings.Contains(err.Error(), "spec.initProvider") {
+		t.Errorf("a part that the type lacks: got %v", err)
+	}
+}

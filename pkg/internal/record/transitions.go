@@ -67,13 +67,13 @@ func (r *Record) DropIntent(mayHaveLeaked bool) {
 	if mayHaveLeaked {
 		r.PossibleLeaks = r.PossibleLeaks.with(r.Intent.Started)
 	}
-	r.Intent, r.Claim = nil, ""
+	r.Intent, r.Claim, r.Question = nil, "", NoQuestion
 }
 
 // FinishCreate takes the object that a create returned. It is partial if an error came with it.
 func (r *Record) FinishCreate(s Sighting, at time.Time, partial bool) {
 	r.See(s)
-	r.Intent, r.Created, r.Partial = nil, at, partial
+	r.Intent, r.Created, r.Partial, r.Question = nil, at, partial, NoQuestion
 }
 
 // Recover takes the object that an interrupted create made.

@@ -55,14 +55,14 @@ func TestEachTransitionChangesWhatItShouldAndNoCopy(t *testing.T) {
 		"EndCreate with the name taken": {
 			do: func(r *R) { r.EndCreate(record.Ending{At: later, NameTaken: true}) }, want: func(r *R) { r.Intent.Ended, r.Intent.ProvenAbsent = later, "" },
 		},
-		"DropIntent": {do: func(r *R) { r.DropIntent(false) }, want: func(r *R) { r.Intent, r.Claim = nil, "" }},
+		"DropIntent": {do: func(r *R) { r.DropIntent(false) }, want: func(r *R) { r.Intent, r.Claim, r.Question = nil, "", "" }},
 		"DropIntent with a leak": {do: func(r *R) { r.DropIntent(true) }, want: func(r *R) {
-			r.Intent, r.Claim, r.PossibleLeaks = nil, "", record.Leaks{Count: 2, Times: []time.Time{later, earlier}}
+			r.Intent, r.Claim, r.Question, r.PossibleLeaks = nil, "", "", record.Leaks{Count: 2, Times: []time.Time{later, earlier}}
 		}},
-		"FinishCreate": {do: func(r *R) { r.FinishCreate(seen, later, false) }, want: func(r *R) { sees(r); r.Intent, r.Created, r.Partial = nil, later, false }},
+		"FinishCreate": {do: func(r *R) { r.FinishCreate(seen, later, false) }, want: func(r *R) { sees(r); r.Intent, r.Created, r.Partial, r.Question = nil, later, false, "" }},
 		"Recover": {
 			from: func(r *R) { r.Partial, r.Imported = false, false },
-			do:   func(r *R) { r.Recover(seen, later) }, want: func(r *R) { sees(r); r.Intent, r.Created = nil, later },
+			do:   func(r *R) { r.Recover(seen, later) }, want: func(r *R) { sees(r); r.Intent, r.Created, r.Question = nil, later, "" },
 		},
 		"Adopt": {from: func(r *R) { r.Intent = nil }, do: func(r *R) { r.Adopt(seen) }, want: func(r *R) {
 			*r = R{UID: "uid", ExternalName: "new", State: seen.State, SeenUnder: "abroad", Claim: "claim", PossibleLeaks: leaks, Imported: true, NeedsLateInit: true}

@@ -9,7 +9,7 @@ import (
 
 // Problem is an error that says how it is reported, and when to try again. Any other
 // error gets a CannotObserve event, and is tried again with a growing delay.
-type Problem struct {
+type Problem struct { //nolint:errname // It is also what a report lists, where it may be only a wait.
 	// Err is nil if there is only something to wait for.
 	Err    error
 	Reason Reason

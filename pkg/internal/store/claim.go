@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -19,7 +20,7 @@ import (
 type ClaimedError struct{ Holder string }
 
 func (e ClaimedError) Error() string {
-	return "another managed resource is creating an object of the same name: " + e.Holder
+	return strings.TrimSuffix("another managed resource is creating an object of the same name: "+e.Holder, ": ")
 }
 
 // ClaimName is the name of a key's Lease.
