@@ -41,7 +41,7 @@ func (s *Scope) Object(kind, name string) *Object {
 
 func (o *Object) String() string { return o.GVK.Kind + " " + path.Join(o.Namespace, o.Name) }
 
-func (o *Object) stub() *unstructured.Unstructured {
+func stubOf(o *Object) *unstructured.Unstructured {
 	u := &unstructured.Unstructured{}
 	u.SetGroupVersionKind(o.GVK)
 	u.SetNamespace(o.Namespace)
@@ -49,7 +49,7 @@ func (o *Object) stub() *unstructured.Unstructured {
 	return u
 }
 
-func (o *Object) must(err error) {
+func mustFor(o *Object, err error) {
 	o.scope.T.Helper()
 	if err != nil {
 		testbed.Must(o.scope.T, fmt.Errorf("%s: %w", o, err))
@@ -59,8 +59,8 @@ func (o *Object) must(err error) {
 // Get returns the object. If it does not exist, the result has no UID.
 func (o *Object) Get() *unstructured.Unstructured {
 	o.scope.T.Helper()
-	u := o.stub()
-	o.must(client.IgnoreNotFound(o.scope.Client.Get(context.Background(), o.ObjectKey, u)))
+	u := stubOf(o)
+	mustFor(o, client.IgnoreNotFound(o.scope.Client.Get(context.Background(), o.ObjectKey, u)))
 	return u
 }
 
@@ -71,28 +71,28 @@ func (o *Object) Exists() bool { return o.Get().GetUID() != "" }
 // It is "null" if there is none, and the whole object for the empty path.
 func (o *Object) JSON(path string) string {
 	o.scope.T.Helper()
-	data, err := json.Marshal(o.value(path))
-	o.must(err)
+	data, err := json.Marshal(valueOf(o, path))
+	mustFor(o, err)
 	return string(data)
 }
 
 // Field is the string, number or bool at a path as text, or "" if there is none.
 func (o *Object) Field(path string) string {
 	o.scope.T.Helper()
-	if value := o.value(path); value != nil {
+	if value := valueOf(o, path); value != nil {
 		return fmt.Sprint(value)
 	}
 	return ""
 }
 
-func (o *Object) value(path string) any {
+func valueOf(o *Object, path string) any {
 	o.scope.T.Helper()
 	if path == "" {
 		return o.Get().Object
 	}
 	value, err := fieldpath.Pave(o.Get().Object).GetValue(path)
 	if !fieldpath.IsNotFound(err) {
-		o.must(err)
+		mustFor(o, err)
 	}
 	return value
 }
@@ -126,7 +126,7 @@ func conditionOf(u *unstructured.Unstructured, conditionType string) metav1.Cond
 func (o *Object) Events() []string {
 	o.scope.T.Helper()
 	var list corev1.EventList
-	o.must(o.scope.Client.List(context.Background(), &list, client.InNamespace(cmp.Or(o.Namespace, "default")),
+	mustFor(o, o.scope.Client.List(context.Background(), &list, client.InNamespace(cmp.Or(o.Namespace, "default")),
 		client.MatchingFields{"involvedObject.kind": o.GVK.Kind, "involvedObject.name": o.Name}))
 	var events []string
 	for _, e := range list.Items {
@@ -146,8 +146,8 @@ func (o *Object) Connection() map[string]string {
 func (o *Object) Patch(patch string) {
 	o.scope.T.Helper()
 	data, err := yaml.YAMLToJSONStrict([]byte(o.scope.expand(patch)))
-	o.must(err)
-	o.must(o.scope.Client.Patch(context.Background(), o.stub(), client.RawPatch(types.MergePatchType, data), client.FieldValidation("Strict")))
+	mustFor(o, err)
+	mustFor(o, o.scope.Client.Patch(context.Background(), stubOf(o), client.RawPatch(types.MergePatchType, data), client.FieldValidation("Strict")))
 }
 
 // Annotate sets an annotation, or removes it if the value is empty.
@@ -169,7 +169,7 @@ func (o *Object) SetAnnotation(key, value string) {
 // Delete asks for deletion and returns at once.
 func (o *Object) Delete() {
 	o.scope.T.Helper()
-	o.must(o.scope.Client.Delete(context.Background(), o.stub()))
+	mustFor(o, o.scope.Client.Delete(context.Background(), stubOf(o)))
 }
 
 // Describe is the object's conditions, spec and events, and its last lines of the log.

@@ -44,11 +44,11 @@ func (o *Object) Record() map[string]any {
 		return nil
 	}
 	plain, err := gzip.NewReader(bytes.NewReader(secret.Data[RecordKey]))
-	o.must(err)
+	mustFor(o, err)
 	var record map[string]any
 	decoder := json.NewDecoder(plain)
 	decoder.UseNumber()
-	o.must(decoder.Decode(&record))
+	mustFor(o, decoder.Decode(&record))
 	return record
 }
 
@@ -62,7 +62,7 @@ func (o *Object) PutRecord(record map[string]any) {
 	}
 	var stored bytes.Buffer
 	w := gzip.NewWriter(&stored)
-	o.must(errors.Join(json.NewEncoder(w).Encode(record), w.Close()))
+	mustFor(o, errors.Join(json.NewEncoder(w).Encode(record), w.Close()))
 	secret.Data[RecordKey] = stored.Bytes()
-	o.must(o.scope.Client.Update(context.Background(), secret))
+	mustFor(o, o.scope.Client.Update(context.Background(), secret))
 }

@@ -55,7 +55,7 @@ func (p *Provider) NewScope(t testing.TB) *Scope {
 		// Hidden from the provider, what is left costs no more polls.
 		hide := client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"`+providerLabel+`":null}}}`))
 		for _, o := range s.objects.Range {
-			if err := s.Client.Patch(context.Background(), o.(*Object).stub(), hide); client.IgnoreNotFound(err) != nil {
+			if err := s.Client.Patch(context.Background(), stubOf(o.(*Object)), hide); client.IgnoreNotFound(err) != nil {
 				t.Logf("clean up %s: %v", o, err)
 			}
 		}
