@@ -184,3 +184,26 @@ func TestAForcedReplacementWaitsForAnotherChange(t *testing.T) {
 		b.waitPlans(w, 1)
 	})
 }
+
+func TestInputsThatWorkedArePlannedAgainAfterAFailedApply(t *testing.T) {
+	const module = `
+variable "word" {}
+resource "terraform_data" "first" { input = var.word }
+resource "terraform_data" "second" {
+  triggers_replace = terraform_data.first.output
+  provisioner "local-exec" { command = "test ${var.word} = works" }
+}`
+	on(t, "tofu", harness.Options{Own: true, Flags: []string{"--poll=1h"}}, func(b bed) {
+		b.PutSecret("s", map[string]string{"vars": `word = "works"`})
+		w := b.inline("w", module, "varFiles: [{source: SecretKey, secretKeyRef: {name: s, key: vars}}]")
+		w.WaitReady()
+		// A label wakes the Workspace, and is none of its inputs.
+		b.PutSecret("s", map[string]string{"vars": `word = "fails"`})
+		w.Patch(`{metadata: {labels: {step: fails}}}`)
+		w.WaitCondition("Synced", "False", "local-exec")
+		b.PutSecret("s", map[string]string{"vars": `word = "works"`})
+		w.Patch(`{metadata: {labels: {step: works}}}`)
+		w.WaitEvent("UpdatedExternalResource")
+		w.WaitReady()
+	})
+}

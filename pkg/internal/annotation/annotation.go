@@ -78,8 +78,9 @@ func ConfirmsNoLeaks(object metav1.Object, open record.Question) bool {
 }
 
 // UnclearAnswer returns the error of the first answer that is neither a yes nor a no.
-func UnclearAnswer(object metav1.Object) (first error) {
-	for _, name := range []string{RetryCreate, ConfirmAbsent, AcceptPlan} {
+// AcceptPlan stays on a resource once it is used, so it counts only while its question is open.
+func UnclearAnswer(object metav1.Object, open record.Question) (first error) {
+	for _, name := range slices.Concat(answers[open], []string{RetryCreate, ConfirmAbsent}) {
 		_, err := YesNo(object, name, false)
 		first = cmp.Or(first, err)
 	}

@@ -84,8 +84,9 @@ func TestAnUnclearAnswerIsNamed(t *testing.T) {
 	for _, name := range []string{annotation.RetryCreate, annotation.ConfirmAbsent, annotation.AcceptPlan} {
 		o := saying("false")
 		o.Annotations[annotation.AllowReplace] = "not an answer"
-		testbed.Must(t, annotation.UnclearAnswer(o))
+		testbed.Must(t, annotation.UnclearAnswer(o, record.MayTakeoverProceed))
 		o.Annotations[name] = "no"
-		equal(t, "the error", fmt.Sprint(annotation.UnclearAnswer(o)), "the annotation "+name+` must be "true" or "false"`)
+		equal(t, "the error", fmt.Sprint(annotation.UnclearAnswer(o, record.MayTakeoverProceed)), "the annotation "+name+` must be "true" or "false"`)
+		equal(t, name+" is refused with no question", annotation.UnclearAnswer(o, record.NoQuestion) != nil, name != annotation.AcceptPlan)
 	}
 }

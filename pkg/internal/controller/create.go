@@ -98,9 +98,9 @@ func (e *external) recordIntent(ctx context.Context) error {
 // it gives as soon as the create has started, with the record's.
 func (e *external) annotateCreate(ctx context.Context) error {
 	meta.RemoveAnnotations(e.pass.Object, annotation.CreateSucceeded, annotation.CreateFailed)
-	if e.pass.Busy() || e.memory.ledger.known.Since.IsZero() {
+	if e.pass.Busy() {
 		return nil
 	}
-	e.keeper.marks().Mirror(&e.memory.ledger.known.Record)
+	e.keeper.mirror()
 	return e.pass.Save(ctx)
 }

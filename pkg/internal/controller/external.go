@@ -79,11 +79,12 @@ func (e *external) observe(ctx context.Context) (engine.Action, error) {
 		return engine.Blocked, status.Because(status.CannotConnect, err)
 	}
 	a, err := e.assess(ctx)
-	if a.Exists && !e.pass.Deleting() {
-		e.pass.Report.Note(e.show(a.Known))
-	}
-	if !e.pass.Deleting() {
-		e.pass.Report.Note(status.Because(status.CannotUpdate, e.memory.ledger.refused))
+	if l := &e.memory.ledger; !e.pass.Deleting() {
+		// A status with no record behind it would look like another provider's.
+		if a.Exists && a.Known.Record.State == l.known.Record.State {
+			e.pass.Report.Note(e.show(l.known))
+		}
+		e.pass.Report.Note(status.Because(status.CannotUpdate, l.refused))
 	}
 	if err == nil && a.Operation != nil {
 		e.next, err = e.prepare(ctx, a)

@@ -17,8 +17,7 @@ import (
 
 // ledger is what is known of a resource's object, and how that stands to the cluster's copy of the record.
 type ledger struct {
-	slot *store.Slot
-	// known has no Since until the record has been read.
+	slot  *store.Slot
 	known engine.Known
 	// refused is why the API server will not store the record.
 	refused error
@@ -27,6 +26,8 @@ type ledger struct {
 	// unsent is the start of an intent whose write failed, and may have landed all the same.
 	unsent time.Time
 }
+
+func (l *ledger) loaded() bool { return !l.known.Since.IsZero() }
 
 // stored notes the outcome of a write of the record. One that will never be taken is no reason to stop.
 func (l *ledger) stored(err error) error {
@@ -49,8 +50,7 @@ func (k keeper) marks() annotation.Marks {
 // load brings the ledger up to date with the cluster.
 func (k keeper) load(ctx context.Context) error {
 	l, mg := k.ledger, k.pass.Object
-	loaded := !l.known.Since.IsZero()
-	if loaded && !l.slot.MayHaveChanged(ctx) {
+	if l.loaded() && !l.slot.MayHaveChanged(ctx) {
 		return nil
 	}
 	stored, changed, err := l.slot.Load(ctx)
@@ -64,7 +64,7 @@ func (k keeper) load(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case loaded && (stored == nil || !changed):
+	case l.loaded() && (stored == nil || !changed):
 		// Memory is as new as the cluster, or newer, and is written back if the record was lost.
 		return nil
 	case stored == nil:
@@ -102,10 +102,15 @@ func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
 	if l.known = a.Known; !a.Store {
 		return nil
 	}
-	if err := k.persist(ctx); err != nil {
-		if a.Action == engine.Reassess {
+	if err := k.saveRecord(ctx); err != nil {
+		if a.Action == engine.Reassess && !a.Exists {
+			// Another process's create counts as dead only once the cluster has that.
 			l.known = before
 		}
+		return err
+	}
+	k.mirror()
+	if err := p.Save(ctx); err != nil {
 		return err
 	}
 	// Others can now find the object, so they cannot take it for their own.
@@ -117,24 +122,23 @@ func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
 	return nil
 }
 
-// persist writes the record, and the annotations that follow from it. A data source has neither.
-func (k keeper) persist(ctx context.Context) error {
-	p, l := k.pass, k.ledger
-	if l.known.Since.IsZero() {
-		return p.Hold(ctx)
-	}
-	// Only the removal of the finalizer removes a record.
-	if !p.Held() {
-		k.marks().Mirror(&l.known.Record)
-		if err := p.Hold(ctx); err != nil {
+// saveRecord adds the finalizer first, since only its removal removes a record. A data source has no record.
+func (k keeper) saveRecord(ctx context.Context) error {
+	if !k.pass.Held() {
+		k.mirror()
+		if err := k.pass.Hold(ctx); err != nil {
 			return err
 		}
 	}
-	if !k.marks().AwaitsRecord() {
-		if err := l.stored(l.slot.Save(ctx, l.known.Record)); err != nil {
-			return err
-		}
+	if l := k.ledger; l.loaded() && !k.marks().AwaitsRecord() {
+		return l.stored(l.slot.Save(ctx, l.known.Record))
 	}
-	k.marks().Mirror(&l.known.Record)
-	return p.Save(ctx)
+	return nil
+}
+
+// mirror makes the resource's annotations say what the record does.
+func (k keeper) mirror() {
+	if k.ledger.loaded() {
+		k.marks().Mirror(&k.ledger.known.Record)
+	}
 }

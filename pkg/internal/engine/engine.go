@@ -172,7 +172,7 @@ func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 	}
 	// A deletion is held up only by what it has asked.
 	if action != Reassess && (!s.deleting || s.asked != record.NoQuestion) {
-		s.report.Note(annotation.UnclearAnswer(r.Resource.Object))
+		s.report.Note(annotation.UnclearAnswer(s.object, s.asked))
 	}
 	return s.out
 }

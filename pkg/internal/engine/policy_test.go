@@ -99,7 +99,6 @@ func TestWhatAnUnclearValueHoldsUp(t *testing.T) {
 		annotation.PlanOnly:      {changes: true, deletion: true},
 		annotation.AllowReplace:  {changes: true},
 		annotation.OnCreateError: {changes: true},
-		annotation.AcceptPlan:    {},
 		annotation.RetryCreate:   {},
 		annotation.ConfirmAbsent: {},
 	} {

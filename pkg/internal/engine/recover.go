@@ -37,14 +37,17 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 		Deleting:     l.deleting, SaidNone: len(annotation.Answers(l.object, record.DidCreateMakeAnObject)) > 0,
 		HoldOnError: policy == config.Hold || unclearPolicy != nil,
 	}
+	l.report.Set(xpv2.Creating())
 	var seen look
 	decision := recovery.Decide(facts)
 	if decision.Step == recovery.Look {
-		seen = l.lookForCreated(ctx, facts.SameAccount)
+		var err error
+		if seen, err = l.lookForCreated(ctx, facts.SameAccount); err != nil {
+			return notYetKnown, err
+		}
 		facts.Finding, facts.RetryIsSafe = seen.finding, seen.retryIsSafe
 		decision = recovery.Decide(facts)
 	}
-	l.report.Set(xpv2.Creating())
 	l.out.Store = l.out.Store || decision.Step != recovery.Wait
 	switch decision.Step {
 	case recovery.Wait:
@@ -76,23 +79,19 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 	return provenAbsent, nil
 }
 
-func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen look) {
+func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen look, _ error) {
 	search, err := l.searchOfIntent(ctx)
 	if search == nil && err == nil {
 		// The object had this name before, or a person gave it, so it may be adopted without proof.
 		if l.name != "" && sameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
 			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config); err == nil && named.Exists() {
-				return look{finding: recovery.FoundOwn, object: named}
+				return look{finding: recovery.FoundOwn, object: named}, nil
 			}
 		}
-		return look{finding: recovery.NoWayToLook}
+		return look{finding: recovery.NoWayToLook}, nil
 	}
 	if err == nil {
 		seen.object, err = search.Look(ctx)
-	}
-	claimed := false
-	if err == nil && seen.object.Exists() && !search.ByOwner {
-		claimed, err = l.request.Inputs.HoldsClaim(ctx, search.Key)
 	}
 	switch {
 	case err != nil:
@@ -105,12 +104,15 @@ func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen loo
 		}
 	case search.ByOwner:
 		seen.finding = recovery.FoundOwn
-	case claimed:
-		seen.finding = recovery.FoundClaimed
 	default:
-		seen.finding = recovery.FoundUnclaimed
+		// This error is no failed look, which an answer could override: the object is there.
+		claimed, err := l.request.Inputs.HoldsClaim(ctx, search.Key)
+		if seen.finding = recovery.FoundUnclaimed; claimed {
+			seen.finding = recovery.FoundClaimed
+		}
+		return seen, err
 	}
-	return seen
+	return seen, nil
 }
 
 // searchOfIntent returns the search that proved absence before the create, or nil.

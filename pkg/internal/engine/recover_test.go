@@ -159,9 +159,8 @@ func TestAnObjectThatIsNotShownToBeOursIsNotTaken(t *testing.T) {
 		change func(*resource)
 		want   want
 	}{
-		"the claim was lost":   {"bucket", func(r *resource) { clear(r.cluster.claims) }, asksAboutCreate.with(`"a" exists, but may be another resource's`)},
-		"the claim is unknown": {"bucket", func(r *resource) { r.cluster.err = errors.New("away") }, asksAboutCreate.with("looking for the object of the last create: away")},
-		"the account changed":  {"bucket", func(r *resource) { r.Login.Identity = "abroad" }, asksAboutCreate.with("may be in another account")},
+		"the claim was lost":  {"bucket", func(r *resource) { clear(r.cluster.claims) }, asksAboutCreate.with(`"a" exists, but may be another resource's`)},
+		"the account changed": {"bucket", func(r *resource) { r.Login.Identity = "abroad" }, asksAboutCreate.with("may be in another account")},
 		"the proof is of another search": {
 			"volume", func(r *resource) { r.kind.Behaviour.Lookup.Match = nil }, asksAboutCreate.with("cannot be looked for"),
 		},
@@ -174,6 +173,17 @@ func TestAnObjectThatIsNotShownToBeOursIsNotTaken(t *testing.T) {
 			equal(t, "taken", r.reconcile(c.want).Taken, c.want == upToDate)
 		})
 	}
+}
+
+func TestNoAnswerDiscardsAnObjectWhoseClaimCannotBeRead(t *testing.T) {
+	r := newResource(t, "bucket", `{name: a}`)
+	r.crashAfterCreating()
+	r.annotate(annotation.RetryCreate, "true")
+	r.delete()
+	r.cluster.err = errors.New("away")
+	r.reconcile(blocked("away"))
+	r.cluster.err = nil
+	r.reconcile(deletes)
 }
 
 func TestAFailedLookIsRepeated(t *testing.T) {

@@ -86,6 +86,11 @@ func (l *Loop[M]) memoriesOf(key client.ObjectKey, uid types.UID) *memories[M] {
 // Run runs one pass through Crossplane's reconciler. newClient is not called for a resource that is gone or paused.
 func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient func(*Pass, *M) Client) (*Pass, reconcile.Result, error) {
 	p := &Pass{Kind: l.Kind, Key: request.NamespacedName}
+	defer func() {
+		if p.release != nil {
+			p.release()
+		}
+	}()
 	p.Visit.BeforeStatus = p.setConditions
 	var c Client
 	p.client = func(mg resource.Managed) Client {

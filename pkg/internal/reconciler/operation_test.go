@@ -190,6 +190,13 @@ func TestAnOperationWaitsForAPlaceAndAnUnusedOneIsFreed(t *testing.T) {
 		equal(t, "wakes", r.wakes.take(), []string{"team/b"})
 
 		r.pass((*Pass).Reserve)
+		func() {
+			defer func() { equal(t, "the panic", recover(), any("after reserving")) }()
+			r.pass(func(p *Pass) error {
+				must(t, p.Reserve())
+				panic("after reserving")
+			})
+		}()
 		r.pass(c.attempt(Create, "a"))
 		equal(t, "operations", c.started, 1)
 		r.pass(func(p *Pass) error {

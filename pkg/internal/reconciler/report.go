@@ -73,9 +73,6 @@ func (p *Pass) setConditions() {
 
 // end sends the events, and brings the next pass forward when this one waits or has a problem.
 func (p *Pass) end(result reconcile.Result, succeeded bool, maxRetry time.Duration) reconcile.Result {
-	if p.release != nil {
-		p.release()
-	}
 	p.Kind.send(p.Object, p.Report.Events, &p.Memory.warned)
 	if !succeeded || !p.reported {
 		return result

@@ -72,7 +72,11 @@ func (e *external) converge(ctx context.Context, current cli.State, planOnly boo
 // After a success that is one poll, or a module that always differs would never rest.
 func (e *external) rest() (time.Duration, error) {
 	inputs, poll := e.module.fingerprint(), e.pass.PollInterval()
-	return e.pass.Memory.Successes.Left(inputs, reconciler.Backoff{First: poll, Limit: poll}), e.pass.BackOff(inputs, poll)
+	if e.pass.Memory.Failure != nil {
+		// It may have undone part of an earlier success.
+		return 0, e.pass.BackOff(inputs, poll)
+	}
+	return e.pass.Memory.Successes.Left(inputs, reconciler.Backoff{First: poll, Limit: poll}), nil
 }
 
 func (m *module) plan(ctx context.Context) (*cli.Plan, error) {
