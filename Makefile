@@ -12,9 +12,9 @@ tools: ## Install the pinned tools into .tools.
 test: tools ## Run the unit and end-to-end tests.
 	hack/test.sh -timeout 25m ./...
 
-# The race detector needs cgo.
+# The race detector needs cgo. The three packages left out start no goroutine, and their tests take minutes under it.
 test-race: tools ## Run the runtime's unit tests with the race detector.
-	CGO_ENABLED=1 hack/test.sh -race -timeout 15m ./pkg/...
+	CGO_ENABLED=1 hack/test.sh -race -timeout 15m $$(go list ./pkg/... | grep -vE '/(lifecycle|codec|schema)$$')
 
 test-full: tools ## Run those, and the slow tests too.
 	hack/test.sh -timeout 3h -tags full ./...

@@ -53,8 +53,8 @@ func (p *Pass) Rewrite(ctx context.Context, secret *corev1.Secret, details map[s
 	if secret.Name == "" || (metav1.IsControlledBy(secret, p.Object) && !stale) {
 		return nil
 	}
-	others := slices.DeleteFunc(secret.OwnerReferences, func(owner metav1.OwnerReference) bool { return ptr.Deref(owner.Controller, false) })
-	secret.Data, secret.OwnerReferences = details, append(others, *metav1.NewControllerRef(p.Object, p.Kind.GVK))
+	secret.OwnerReferences = slices.DeleteFunc(secret.OwnerReferences, func(owner metav1.OwnerReference) bool { return ptr.Deref(owner.Controller, false) })
+	secret.Data, secret.OwnerReferences = details, append(secret.OwnerReferences, *metav1.NewControllerRef(p.Object, p.Kind.GVK))
 	if err := p.Kind.Client.Update(ctx, secret); err != nil {
 		return fmt.Errorf("updating the connection Secret: %w", err)
 	}

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -46,7 +47,9 @@ func TestEachFormOfAssignmentIsFound(t *testing.T) {
 // assignments lists where the non-test code of packages writes into a field of a record, or takes its address.
 func assignments(t *testing.T, patterns ...string) (found []string) {
 	t.Helper()
-	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Mode: packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo}, patterns...)
+	// With cgo, as under the race detector, every dependency would be compiled once more.
+	env := append(os.Environ(), "CGO_ENABLED=0")
+	loaded, err := packages.Load(&packages.Config{Context: t.Context(), Env: env, Mode: packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo}, patterns...)
 	testbed.Must(t, err)
 	for _, p := range loaded {
 		if len(p.Errors) > 0 {
