@@ -10,6 +10,7 @@ package reconciler
 import (
 	"context"
 	"fmt"
+	"reflect"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -53,7 +54,7 @@ func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 
 // Peek returns a shallow copy of a cached resource, which must not be changed. It is blank if there is none.
 func (k *Kind) Peek(ctx context.Context, key client.ObjectKey) resource.Managed {
-	mg := kube.Copy(k.blank)
+	mg := reflect.New(reflect.TypeOf(k.blank).Elem()).Interface().(resource.Managed) //nolint:forcetypeassert // It has the type of one.
 	_ = k.host.Manager.GetCache().Get(ctx, key, mg, client.UnsafeDisableDeepCopy)
 	mg.GetObjectKind().SetGroupVersionKind(k.GVK)
 	return mg
