@@ -14,7 +14,7 @@ test: tools ## Run the unit and end-to-end tests.
 
 # The race detector needs cgo. The three packages left out start no goroutine, and their tests take minutes under it.
 test-race: tools ## Run the runtime's unit tests with the race detector.
-	CGO_ENABLED=1 hack/test.sh -race -timeout 15m $$(go list ./pkg/... | grep -vE '/(lifecycle|codec|schema)$$')
+	CGO_ENABLED=1 hack/test.sh -race -timeout 15m $(ARGS) $$(go list ./pkg/... | grep -vE '/(lifecycle|codec|schema)$$')
 
 test-full: tools ## Run those, and the slow tests too.
 	hack/test.sh -timeout 3h -tags full ./...

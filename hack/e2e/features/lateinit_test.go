@@ -16,7 +16,7 @@ import (
 // refusePatches refuses the provider's patches of this test's resources that hold a text.
 func (s sandbox) refusePatches(code int, text string) *testbed.Trap[harness.Request] {
 	return s.Provider.API.Refuse(code, func(r harness.Request) bool {
-		return r.Verb == "patch" && r.Namespace == s.Namespace && strings.Contains(string(r.Body), text)
+		return r.Verb == "patch" && r.Namespace == s.Namespace && strings.Contains(r.Body, text)
 	})
 }
 
