@@ -27,7 +27,7 @@ func sdkProvider(s *session) *schema.Provider {
 			}
 			return s, said
 		},
-		ResourcesMap:   map[string]*schema.Resource{},
+		ResourcesMap:   map[string]*schema.Resource{logType: regionalLog()},
 		DataSourcesMap: dataSources(),
 	}
 	for _, r := range []*sdkResource{bucket(), network(), gateway(), server(), ticket(), image(), flag(), queue()} {

@@ -7,12 +7,19 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 )
 
 // Client calls a cloud's API, as the provider does.
 type Client struct {
 	Endpoint string
 	Token    string
+}
+
+// Account is the account that the token logs in to.
+func (c Client) Account() string {
+	name, _, _ := strings.Cut(c.Token, ":")
+	return name
 }
 
 // Do makes one call. When a fault says so, it panics or hangs.

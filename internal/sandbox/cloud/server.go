@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 )
 
@@ -39,8 +38,7 @@ func (c *Cloud) serveCall(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	name, _, _ := strings.Cut(call.Token, ":")
-	a := c.Account(name)
+	a := c.Account(Client{Token: call.Token}.Account())
 	var reply wireReply
 	if rule := a.arrive(call); rule == nil {
 		reply = a.perform(call, Fault{})

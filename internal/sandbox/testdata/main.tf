@@ -67,6 +67,13 @@ resource "sandbox_queue" "q" {
   delay_seconds = 5
 }
 
+resource "sandbox_log" "generated" {}
+
+resource "sandbox_log" "namesake" {
+  name   = sandbox_log.generated.name
+  region = "south"
+}
+
 resource "sandbox_database" "d" {
   name                      = "d"
   pin                       = 9007199254740993

@@ -44,7 +44,7 @@ func TestACrashHasTheOutcomeThatIsReportedForTheKind(t *testing.T) {
 		}
 	}
 	equal(t, "the outcomes", got, map[string][]string{
-		foundAgain:   {"bucket", "gateway", "image", "network", "queue", "topic", "volume"},
+		foundAgain:   {"bucket", "gateway", "image", "log", "network", "queue", "topic", "volume"},
 		createdAgain: {"nonce"},
 		needsPerson:  {"database", "flag", "pipeline", "server", "ticket"},
 	})
