@@ -64,7 +64,7 @@ linters:
             - {pkg: github.com/planewright/planewright/pkg/provider, desc: the generator does not link the controllers}
         # The layers of the runtime, from the bottom. Each lists all of ours that it may import.
         bottom:
-          files: ["${config-path}/pkg/{schema,apitypes}/**", "${config-path}/pkg/internal/{values,mask,tether,background}/**", "!$test"]
+          files: ["${config-path}/pkg/{schema,apitypes}/**", "${config-path}/pkg/internal/{values,mask,tether,background,ownership}/**", "!$test"]
           deny:
             - {pkg: github.com/planewright/planewright, desc: the bottom layer imports nothing of ours}
         plugin:
@@ -111,6 +111,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/merge
             - github.com/planewright/planewright/pkg/internal/codec
             - github.com/planewright/planewright/pkg/internal/hook
+            - github.com/planewright/planewright/pkg/internal/ownership
           deny:
             - {pkg: github.com/planewright/planewright, desc: these know nothing of records or decisions}
         facts:
@@ -126,6 +127,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/manifest
             - github.com/planewright/planewright/pkg/internal/record
             - github.com/planewright/planewright/pkg/internal/status
+            - github.com/planewright/planewright/pkg/internal/ownership
           deny:
             - {pkg: github.com/planewright/planewright, desc: the engine imports these}
         engine:
@@ -148,6 +150,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/recovery
             - github.com/planewright/planewright/pkg/internal/status
             - github.com/planewright/planewright/pkg/internal/annotation
+            - github.com/planewright/planewright/pkg/internal/ownership
           deny:
             - {pkg: github.com/planewright/planewright, desc: the engine needs no cluster}
         cluster:
@@ -167,6 +170,8 @@ linters:
             - github.com/planewright/planewright/pkg/internal/hook
             - github.com/planewright/planewright/pkg/internal/record
             - github.com/planewright/planewright/pkg/internal/kube
+            - github.com/planewright/planewright/pkg/internal/ownership
+            - github.com/planewright/planewright/pkg/internal/annotation
           deny:
             - {pkg: github.com/planewright/planewright, desc: these only read and write the cluster}
         loop:
@@ -179,6 +184,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/store
             - github.com/planewright/planewright/pkg/internal/providerconfig
             - github.com/planewright/planewright/pkg/internal/host
+            - github.com/planewright/planewright/pkg/internal/annotation
           deny:
             - {pkg: github.com/planewright/planewright, desc: the loop serves generated kinds and the Workspace alike}
         controller:
@@ -204,6 +210,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/providerconfig
             - github.com/planewright/planewright/pkg/internal/host
             - github.com/planewright/planewright/pkg/internal/reconciler
+            - github.com/planewright/planewright/pkg/internal/ownership
           deny:
             - {pkg: github.com/planewright/planewright, desc: the controller leaves finding and merging to the engine}
         provider:
@@ -251,7 +258,7 @@ linters:
             - "${config-path}/pkg/**"
             - "!$test"
             - "!${config-path}/pkg/{schema,apitypes}/**"
-            - "!${config-path}/pkg/internal/{values,mask,tether,background}/**"
+            - "!${config-path}/pkg/internal/{values,mask,tether,background,ownership}/**"
             - "!${config-path}/pkg/plugin/**"
             - "!${config-path}/pkg/internal/{lifecycle,pool,merge}/**"
             - "!${config-path}/pkg/kinds/**"

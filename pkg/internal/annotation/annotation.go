@@ -3,13 +3,10 @@
 package annotation
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
 
@@ -20,7 +17,8 @@ const (
 	LeaveAlone    = "planewright.io/leave-alone"
 	OnCreateError = "planewright.io/on-create-error"
 	AcceptPlan    = "planewright.io/accept-plan"
-	// RetryCreate and ConfirmAbsent answer one question, and are removed when they have.
+	OtherAccount  = "planewright.io/other-account"
+	// RetryCreate and ConfirmAbsent answer one question, once.
 	RetryCreate   = "planewright.io/retry-create"
 	ConfirmAbsent = "planewright.io/confirm-absent"
 )
@@ -33,15 +31,6 @@ const (
 	CreateFailed     = "crossplane.io/external-create-failed"
 	ReconcileRequest = "crossplane.io/reconcile-requested-at"
 )
-
-// answers has the annotations that say yes to each question.
-var answers = map[record.Question][]string{
-	record.DidCreateMakeAnObject: {RetryCreate},
-	record.IsObjectGone:          {ConfirmAbsent, RetryCreate},
-	record.MayValuesBeLost:       {RetryCreate},
-	record.MayTakeoverProceed:    {AcceptPlan},
-	record.IsStateGone:           {ConfirmAbsent},
-}
 
 // YesNo reads a yes-or-no annotation. A value that is unclear gives an error, and never a yes.
 func YesNo(object metav1.Object, name string, ifUnset bool) (bool, error) {
@@ -60,29 +49,4 @@ func YesNo(object metav1.Object, name string, ifUnset bool) (bool, error) {
 func Yes(object metav1.Object, name string) bool {
 	yes, _ := YesNo(object, name, false)
 	return yes
-}
-
-// Answers returns the annotations that say yes to a question.
-func Answers(object metav1.Object, q record.Question) (given []string) {
-	for _, name := range answers[q] {
-		if Yes(object, name) {
-			given = append(given, name)
-		}
-	}
-	return given
-}
-
-// ConfirmsNoLeaks reports whether a person has answered about the possible leaks, and not the open question.
-func ConfirmsNoLeaks(object metav1.Object, open record.Question) bool {
-	return Yes(object, ConfirmAbsent) && !slices.Contains(answers[open], ConfirmAbsent)
-}
-
-// UnclearAnswer returns the error of the first answer that is neither a yes nor a no.
-// AcceptPlan stays on a resource once it is used, so it counts only while its question is open.
-func UnclearAnswer(object metav1.Object, open record.Question) (first error) {
-	for _, name := range slices.Concat(answers[open], []string{RetryCreate, ConfirmAbsent}) {
-		_, err := YesNo(object, name, false)
-		first = cmp.Or(first, err)
-	}
-	return first
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/planewright/planewright/pkg/internal/record"
 )
@@ -56,6 +57,12 @@ func (m Marks) set(name, value string) {
 // Ours reports whether this controller has had a record for the object. A copy of the manifest under another name does not count.
 func (m Marks) Ours() bool { return m.Get(recordName) == m.RecordName }
 
+// Marked reports whether this controller has written to the object, or to the one that it was copied from.
+func (m Marks) Marked() bool { return m.Get(recordName) != "" }
+
+// MarkedUID returns the UID that the object had when the controller last wrote to it.
+func (m Marks) MarkedUID() types.UID { return types.UID(m.Get(uid)) }
+
 // Attempt returns the token of the last create, and the key that was proven absent before it.
 func (m Marks) Attempt() (token, provenAbsent string) {
 	if m.Ours() {
@@ -81,6 +88,9 @@ func (m Marks) Restoring() bool {
 	return m.Ours() && (m.Get(uid) != own || m.Get(restored) == own) && time.Since(m.Object.GetCreationTimestamp().Time) < restoreWindow
 }
 
+// WasRestored is Restoring at any time since.
+func (m Marks) WasRestored() bool { return m.Get(restored) != "" || m.Restoring() }
+
 // AwaitsRecord reports whether the object came from a backup whose record may follow. A record of ours would keep that one out.
 func (m Marks) AwaitsRecord() bool {
 	return !m.RecordStored && m.Restoring() && m.Get(uid) != string(m.Object.GetUID())
@@ -89,9 +99,8 @@ func (m Marks) AwaitsRecord() bool {
 // Announce notes a create that is about to begin.
 func (m Marks) Announce(token, provenAbsent string) {
 	// The outcomes count whole seconds, so an old one could make the new create look finished.
-	for _, outdated := range []string{CreateSucceeded, CreateFailed, RetryCreate} {
-		m.set(outdated, "")
-	}
+	m.set(CreateSucceeded, "")
+	m.set(CreateFailed, "")
 	m.set(recordName, m.RecordName)
 	m.set(uid, string(m.Object.GetUID()))
 	m.set(attempt, strings.TrimSuffix(token+"/"+provenAbsent, "/"))
@@ -107,9 +116,10 @@ func (m Marks) Mirror(r *record.Record) {
 		m.set(uid, string(m.Object.GetUID()))
 	}
 	m.set(recordName, m.RecordName)
-	if r.State != nil && !r.IsNewName(m.Get(ExternalName)) {
+	if r.State != nil && !r.IsNewName(m.Get(ExternalName)) && !m.IsStale(r) {
 		m.set(ExternalName, r.ExternalName)
 	}
+	m.mirrorTrace(r)
 	foundAfterAll := r.State != nil && m.LastCreateFailed()
 	if (!m.CreateIncomplete() && !foundAfterAll) || (r.Intent != nil && r.Intent.Phase() != record.Refused) {
 		return

@@ -71,7 +71,7 @@ func TestACopyUnderAnotherNameInheritsNothing(t *testing.T) {
 
 func TestAnAnnouncementRemovesWhatWasSaidOfTheCreateBefore(t *testing.T) {
 	for key, stored := range map[string]string{"key": "token/key", "": "token"} {
-		m := marks(annotations{annotation.CreateSucceeded: past, annotation.CreateFailed: past, annotation.RetryCreate: "true", annotation.AllowReplace: "true"})
+		m := marks(annotations{annotation.CreateSucceeded: past, annotation.CreateFailed: past, annotation.AllowReplace: "true"})
 		m.Announce("token", key)
 		equal(t, "the annotations", m.Object.GetAnnotations(), annotations{annotation.AllowReplace: "true", recordName: "record", uid: "own", attempt: stored})
 		gotToken, gotKey := m.Attempt()

@@ -134,18 +134,49 @@ func (e *external) assess(ctx context.Context) (*engine.Assessment, error) {
 	for {
 		r.Resource, r.Known = e.keeper.marks(), l.known
 		a := e.engine.Assess(ctx, r)
-		e.assessment = a
-		p.Report.Add(a.Report)
-		if a.Taken || a.Action == engine.UpToDate {
-			p.Memory.Forget()
+		take := e.take
+		if e.assessment = a; a.Acquisition != nil {
+			take = e.acquire
 		}
-		if err := e.keeper.commit(ctx, a); err != nil || a.Action != engine.Reassess {
+		if err := take(ctx, a); err != nil || a.Action != engine.Reassess {
 			return a, err
 		}
 		if a.Exists {
 			r.Reading = &engine.Reading{State: a.Known.State}
 		}
 	}
+}
+
+// take accepts an assessment.
+func (e *external) take(ctx context.Context, a *engine.Assessment) error {
+	e.pass.Report.Add(a.Report)
+	if a.Taken || a.Action == engine.UpToDate {
+		e.pass.Memory.Forget()
+	}
+	return e.keeper.commit(ctx, a)
+}
+
+// acquire is take under a claim, which keeps two resources from beginning to manage one object at once.
+func (e *external) acquire(ctx context.Context, a *engine.Assessment) error {
+	l, key := &e.memory.ledger, a.Acquisition.Key
+	ownClaim := l.known.Record.Claim
+	err := l.slot.Claim(ctx, key, e.SettlingPeriod)
+	if err == nil {
+		err = a.Acquisition.Confirm(ctx)
+	}
+	if err == nil {
+		err = e.take(ctx, a)
+	}
+	if err == nil {
+		l.slot.AwaitCache(ctx)
+		return l.slot.Release(ctx, key)
+	}
+	l.known.Record.Entitle(l.known.Record.Title.Lapsed())
+	// The claim of the resource's own create is its proof, and has to last.
+	if a.Exists = false; key != ownClaim {
+		e.pass.Report.Note(l.slot.Release(ctx, key))
+	}
+	return err
 }
 
 // Published adds the finalizer to the announcement of a create, and starts any other operation.

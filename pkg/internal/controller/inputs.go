@@ -2,11 +2,19 @@ package controller
 
 import (
 	"context"
+	"fmt"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/reference"
+	"github.com/planewright/planewright/pkg/internal/store"
 )
 
 // inputs reads from the cluster what the engine asks for.
@@ -41,4 +49,25 @@ func (in *inputs) Connection(ctx context.Context) (map[string][]byte, error) {
 
 func (in *inputs) HoldsClaim(ctx context.Context, key string) (bool, error) {
 	return in.keeper.ledger.slot.Holds(ctx, key)
+}
+
+func (in *inputs) Holders(ctx context.Context, key string) ([]ownership.Holder, error) {
+	return in.keeper.ledger.slot.Holders(ctx, key)
+}
+
+// LiveUID reads past the cache, since the holder may be another shard's.
+func (in *inputs) LiveUID(ctx context.Context, holder ownership.Holder) (types.UID, error) {
+	manager := in.controller.Manager
+	kind, key := store.ResourceOf(holder.Resource)
+	versions := manager.GetScheme().VersionsForGroupKind(kind)
+	if len(versions) == 0 {
+		// Another provider of the same Terraform provider shares the record namespace. Its record has to do.
+		return holder.UID, nil
+	}
+	live := &metav1.PartialObjectMetadata{}
+	live.SetGroupVersionKind(versions[0].WithKind(kind.Kind))
+	if err := manager.GetAPIReader().Get(ctx, key, live); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+		return "", fmt.Errorf("reading %s, which manages the same external resource: %w", holder.Resource, err)
+	}
+	return live.UID, nil
 }

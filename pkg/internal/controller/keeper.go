@@ -90,7 +90,10 @@ func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
 			return err
 		}
 	}
-	if meta.RemoveAnnotations(p.Object, a.UsedAnswers...); len(a.UsedAnswers) > 0 || a.ForProvider != nil {
+	if err := p.DropAnswers(ctx, a.UsedAnswers...); err != nil {
+		return err
+	}
+	if len(a.UsedAnswers) > 0 || a.ForProvider != nil {
 		if err := p.Save(ctx); err != nil {
 			return err
 		}
@@ -115,6 +118,7 @@ func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
 	}
 	// Others can now find the object, so they cannot take it for their own.
 	if known := &l.known; a.Exists && known.Claimed && known.Seen {
+		l.slot.AwaitCache(ctx)
 		err := l.slot.Release(ctx, known.Record.Claim)
 		known.Claimed = err != nil
 		p.Report.Note(err)
@@ -130,10 +134,17 @@ func (k keeper) saveRecord(ctx context.Context) error {
 			return err
 		}
 	}
-	if l := k.ledger; l.loaded() && !k.marks().AwaitsRecord() {
-		return l.stored(l.slot.Save(ctx, l.known.Record))
+	l, marks := k.ledger, k.marks()
+	switch {
+	case !l.loaded():
+		return nil
+	case marks.AwaitsRecord():
+		return l.slot.Declare(ctx, l.known.Record)
 	}
-	return nil
+	if err := l.stored(l.slot.Save(ctx, l.known.Record)); err != nil || !marks.WasRestored() || !l.slot.Stored() {
+		return err
+	}
+	return l.slot.Declare(ctx, record.Record{})
 }
 
 // mirror makes the resource's annotations say what the record does.

@@ -26,7 +26,7 @@ type shown struct {
 func (e *external) show(known engine.Known) (err error) {
 	mg, s, state := e.pass.Object, &e.memory.shown, known.State.Value
 	e.pass.Report.Hide(codec.SecretsIn(e.engine.Fields, state)...)
-	if _, published := reconciler.ConnectionKey(mg); published {
+	if _, published := reconciler.ConnectionKey(mg); published && !e.assessment.Unowned {
 		e.details, err = e.engine.ConnectionDetails(state)
 		e.pass.Report.Note(err)
 	}

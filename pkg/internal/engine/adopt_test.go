@@ -11,6 +11,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
@@ -29,7 +30,8 @@ func TestANamedObjectIsAdopted(t *testing.T) {
 	a := r.reconcile(upToDate)
 	equal(t, "the events", events(a, status.Adopted), []string{`Adopted the external resource "logs".`})
 	equal(t, "taken, new, planned", []bool{a.Taken, a.Known.NewObject, a.Plan != nil}, []bool{true, false, false})
-	equal(t, "the record", r.stored, record.Record{ExternalName: "logs", SeenUnder: "home", Imported: true, NeedsLateInit: true, State: r.stored.State})
+	equal(t, "the record", r.stored, record.Record{UID: "uid-1", ExternalName: "logs", SeenUnder: "home", Imported: true, NeedsLateInit: true, State: r.stored.State,
+		Title: ownership.Title{By: ownership.Named, Object: r.stored.Title.Object}})
 	equal(t, "the status", r.get(manifest.AtProvider)["size"], any(json.Number("7")))
 	equal(t, "taken a second time", r.reconcile(upToDate).Taken, false)
 }
@@ -85,11 +87,6 @@ func TestAnAnnotationThatLagsBehindTheRecordIsNotFollowed(t *testing.T) {
 	r.reconcile(creates)
 	r.annotate(annotation.ExternalName, old)
 	r.reconcile(upToDate)
-
-	// Once it has caught up, the old name is a person's choice.
-	r.reconcile(upToDate)
-	r.annotate(annotation.ExternalName, old)
-	r.reconcile(blocked("does not exist"))
 }
 
 func TestALookupThatAdopts(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
@@ -108,6 +109,9 @@ func (s *subject) completeArguments(forProvider map[string]any) {
 	def, a, name := s.kind, s.arguments, s.name
 	if argument := s.finder.NameArgument(); argument != "" && a.Config.GetAttr(argument).IsNull() {
 		a.Config = values.WithAttr(a.Config, argument, cty.StringVal(cmp.Or(name, s.object.GetName())))
+	}
+	if s.creating {
+		a.Config = finder.Fill(a.Config, s.record.Naming)
 	}
 	if field := def.Schema.Body.Field(timeoutsField); len(def.Behaviour.Timeouts) > 0 && field != nil && field.Shape.Kind == schema.Object {
 		timeouts := lifecycle.Complete(field.Shape, a.Config.GetAttr(timeoutsField))

@@ -15,6 +15,9 @@ import (
 // Policies is what a resource's management policies, and its deletion policy, allow.
 type Policies struct{ Create, Update, Delete, LateInitialize bool }
 
+// manage reports whether the resource may change or delete an object. Otherwise it only observes.
+func (p Policies) manage() bool { return p.Update || p.Delete }
+
 // consent is all that people have said of what may be done.
 type consent struct {
 	Policies

@@ -11,6 +11,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
@@ -20,7 +21,10 @@ func TestACreateIsRecordedAndShown(t *testing.T) {
 	a := r.reconcile(creates)
 	equal(t, "the size in the cloud", r.only().Fields.String("size"), "3")
 	equal(t, "the record", r.stored, record.Record{
-		ExternalName: "logs", SeenUnder: "home", Attempt: a.Operation.Attempt, Claim: a.Operation.ProvenAbsent, State: r.stored.State, Created: r.stored.Created,
+		UID: "uid-1", ExternalName: "logs", SeenUnder: "home", Attempt: a.Operation.Attempt, Claim: a.Operation.ProvenAbsent, State: r.stored.State, Created: r.stored.Created,
+		Title: ownership.Title{By: ownership.Created, Since: r.stored.Title.Since, WasAbsent: true, Managing: true, Object: ownership.Object{
+			Key: "ceba156502ddf5d5d8cd04cd5968ec93", ID: "logs", Identity: []byte(`{"name":"logs"}`), Server: r.stored.Title.Server,
+		}},
 	})
 	if r.stored.State == nil || r.stored.Created.IsZero() || r.stored.Attempt == "" || r.stored.Claim == "" || !r.Known.NewObject || !r.Known.Claimed || r.Known.Seen {
 		t.Errorf("after the create, %+v is known", r.Known)

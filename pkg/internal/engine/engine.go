@@ -8,16 +8,20 @@ package engine
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/mask"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/recovery"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -76,6 +80,10 @@ type Inputs interface {
 	Connection(ctx context.Context) (map[string][]byte, error)
 	// HoldsClaim reports whether the resource has the claim of a key.
 	HoldsClaim(ctx context.Context, key string) (bool, error)
+	// Holders returns the other resources whose records say that they manage an object of a key.
+	Holders(ctx context.Context, key string) ([]ownership.Holder, error)
+	// LiveUID returns the UID that a holder's resource has now, which is empty if that is gone.
+	LiveUID(ctx context.Context, holder ownership.Holder) (types.UID, error)
 }
 
 // Known is what is known of a resource's external object. All but the record is a cache: losing it costs time, never an object.
@@ -112,7 +120,7 @@ const (
 	// Blocked means that the report has a problem, or something to wait for.
 	Blocked Action = iota
 	UpToDate
-	// Held is a change that is only shown.
+	// Held is a change that is only shown, or an adoption that is refused.
 	Held
 	// Reassess means that the assessment must be stored before it can go on.
 	Reassess
@@ -131,6 +139,8 @@ type Assessment struct {
 	// Exists is set if Known.State is the external object. Drifted is set if that has changed
 	// since it was last read, and Taken if it was adopted or recovered just now.
 	Exists, Drifted, Taken bool
+	// Unowned is set if the resource is to manage that object, and may not yet. Nothing of it is to be published.
+	Unowned bool
 	// Plan is nil if none was made. For a change, Pending says why it is not done yet, and Summary shows it.
 	Plan      *lifecycle.Plan
 	Pending   xpv2.ConditionReason
@@ -140,9 +150,11 @@ type Assessment struct {
 
 	// What has to be written before the action, in this order.
 
+	// Acquisition is set if the resource begins to manage its object.
+	Acquisition *Acquisition
 	// ExternalName, if set, is for the annotation. It can wait until the resource is written anyway.
 	ExternalName string
-	// UsedAnswers are to be removed first, so that a crash cannot make one count twice.
+	// UsedAnswers can be removed. The record says that they are spent.
 	UsedAnswers []string
 	// ForProvider, if set, is what late initialization makes of spec.forProvider.
 	ForProvider map[string]any
@@ -161,6 +173,9 @@ type Assessment struct {
 func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 	s := newSubject(k, r)
 	action, err := s.assess(ctx)
+	if !slices.Equal(s.record.Spent, r.Known.Record.Spent) {
+		s.out.Store = s.out.Store || r.Resource.RecordStored
+	}
 	if s.out.Action = action; err != nil {
 		s.out.Operation = nil
 		s.report.Note(err)
@@ -172,7 +187,7 @@ func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 	}
 	// A deletion is held up only by what it has asked.
 	if action != Reassess && (!s.deleting || s.asked != record.NoQuestion) {
-		s.report.Note(annotation.UnclearAnswer(s.object, s.asked))
+		s.report.Note(annotation.UnusableAnswer(s.object, s.record))
 	}
 	return s.out
 }
@@ -187,11 +202,21 @@ func (s *subject) assess(ctx context.Context) (Action, error) {
 		s.name, s.out.ExternalName = s.object.GetName(), s.object.GetName()
 	}
 	s.readManifest(ctx, false)
+	s.listen()
 	where, err := locator{s}.locate(ctx)
+	if where == found && err == nil {
+		where, err = owner{s}.establish(ctx)
+	}
+	s.noteStaleName()
 	if leaks := s.record.PossibleLeaks; leaks.Count > 0 {
 		s.report.Leaks("CreateFailedWithoutState", DescribeLeaks(leaks))
 	}
 	switch {
+	case where == notOwn && s.deleting:
+		s.report.WarnOnce(status.Left, fmt.Sprintf("The external resource %q was not deleted, since this resource does not own it.", s.name))
+		return LetGo, nil
+	case where == notOwn:
+		return Held, err
 	case err != nil:
 		return Blocked, err
 	case where == notYetKnown:

@@ -29,6 +29,7 @@ type resource struct {
 	kind    *engine.Kind
 	object  *unstructured.Unstructured
 	cloud   cloud.Account
+	server  *cloud.Cloud
 	cluster *cluster
 	// stored is the cluster's copy of the record.
 	stored record.Record
@@ -40,8 +41,11 @@ func newResource(t *testing.T, kind, forProvider string) *resource {
 	r := &resource{t: t, kind: sandboxKinds(t)[kind], object: &unstructured.Unstructured{}, cluster: &cluster{claims: map[string]bool{}}}
 	r.object.SetName("example")
 	r.object.SetUID("uid-1")
-	r.Login, r.cloud = logIn(t, r.kind.Provider.Config)
+	r.server = cloud.Start()
+	t.Cleanup(r.server.Close)
+	r.Login, r.cloud = logIn(t, r.server, r.kind.Provider.Config, loginToken), r.server.Account("tester")
 	r.Resource, r.Policies, r.Inputs = annotation.Marks{Object: r.object, RecordName: "record-1"}, everything, r.cluster
+	r.Known.Record.BelongTo("uid-1")
 	r.edit(forProvider)
 	return r
 }
@@ -107,6 +111,9 @@ func (r *resource) decide() *engine.Assessment {
 
 func (r *resource) commit(a *engine.Assessment) {
 	r.t.Helper()
+	if a.Acquisition != nil {
+		testbed.Must(r.t, a.Acquisition.Confirm(r.t.Context()))
+	}
 	if a.ExternalName != "" {
 		r.annotate(annotation.ExternalName, a.ExternalName)
 	}
@@ -197,11 +204,40 @@ func (r *resource) unannotate(names ...string) {
 func (r *resource) delete() { r.object.SetDeletionTimestamp(new(metav1.Now())) }
 
 // restart loses all that was not stored.
-func (r *resource) restart() { r.Known = engine.Known{Record: r.stored, Since: time.Now()} }
+func (r *resource) restart() {
+	r.Known = engine.Known{Record: r.stored, Since: time.Now()}
+	r.Known.Record.BelongTo(r.object.GetUID())
+}
 
 func (r *resource) loseRecord() {
 	r.stored, r.Resource.RecordStored = record.Record{}, false
 	r.restart()
+}
+
+// restore brings the resource back from a backup that has neither its record nor its status.
+func (r *resource) restore() {
+	r.object.SetUID(r.object.GetUID() + "-restored")
+	delete(r.object.Object, "status")
+	r.loseRecord()
+}
+
+// copied returns another resource of the same cluster, with this one's spec and annotations.
+func (r *resource) copied(name string) *resource {
+	if r.cluster.others == nil {
+		r.cluster.others = map[string]*resource{}
+	}
+	c := &resource{Request: r.Request, t: r.t, kind: r.kind, object: r.object.DeepCopy(), cloud: r.cloud, server: r.server}
+	c.cluster = &cluster{claims: map[string]bool{}, others: map[string]*resource{r.object.GetName(): r}}
+	c.object.SetName(name)
+	c.Resource, c.Inputs, r.cluster.others[name] = annotation.Marks{Object: c.object, RecordName: "record-" + name}, c.cluster, c
+	c.restore()
+	return c
+}
+
+// logInTo changes the ProviderConfig to a new token for an account.
+func (r *resource) logInTo(account string) {
+	r.Login, r.cloud = logIn(r.t, r.server, r.kind.Provider.Config, account+":another-token"), r.server.Account(account)
+	r.Login.Identity = "abroad"
 }
 
 func (r *resource) crashBeforeCreating() {

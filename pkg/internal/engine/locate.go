@@ -1,17 +1,17 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/recovery"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -22,52 +22,49 @@ type whereabouts int
 
 const (
 	notYetKnown whereabouts = iota
-	// found means that the object is the known state, and the resource's own.
+	// found means that the object is the known state.
 	found
+	// notOwn means that the resource has no right to the object that it names.
+	notOwn
 	// provenAbsent means that it is safe to create, or to let a deleted resource go.
 	provenAbsent
 )
 
-// locator finds a resource's external object. All that makes an object a resource's own goes through it.
+// locator finds a resource's external object. An owner then decides whether it is the resource's own.
 type locator struct{ *subject }
 
 func (l locator) locate(ctx context.Context) (whereabouts, error) {
 	r := l.record
-	if !l.request.Resource.RecordStored && r.State == nil && r.Intent == nil && r.Attempt == "" {
-		if err := l.rebuildRecord(ctx); err != nil {
-			return notYetKnown, err
-		}
+	past, err := l.rebuildRecord(ctx)
+	if err != nil {
+		return notYetKnown, err
 	}
 	r.SeeAnnotation(l.request.Resource.Get(annotation.ExternalName))
-	if r.State == nil && annotation.ConfirmsNoLeaks(l.object, r.Question) {
-		l.out.UsedAnswers = append(l.out.UsedAnswers, annotation.ConfirmAbsent)
-		if r.PossibleLeaks.Count > 0 {
-			l.confirmNoLeaks()
-		}
+	if r.Title.By == ownership.Refused && l.name == "" && r.ExternalName != "" {
+		// The name was taken back, so the resource is to have an object of its own.
+		r.Forget()
+		l.known.State, l.out.Store = lifecycle.State{}, true
 	}
 	if r.IsNewName(l.name) {
-		return l.follow(ctx)
+		return adopter{l}.follow(ctx, past)
 	}
 	if r.Intent != nil {
 		if where, err := l.recoverCreate(ctx); where != provenAbsent {
 			return where, status.Because(status.CannotCreate, err)
 		}
 	}
-	switch {
+	switch by := r.Title.By; {
+	case r.State != nil && by == ownership.Refused && l.deleting:
+		return notOwn, nil
+	case r.State != nil && (by == ownership.Named || by == ownership.Refused):
+		return adopter{l}.reconsider(ctx)
 	case r.State != nil:
 		return l.read(ctx)
 	case l.finder.Adopts() && !l.deleting:
-		return l.adoptByLookup(ctx)
+		return adopter{l}.adoptByLookup(ctx)
 	default:
 		return provenAbsent, nil
 	}
-}
-
-// confirmNoLeaks takes a person's word on the attempts so far, and on no later one.
-func (s *subject) confirmNoLeaks() {
-	s.record.ConfirmNoLeaks()
-	s.report.NoLeaks()
-	s.out.Store = true
 }
 
 // read reads the recorded object.
@@ -77,10 +74,12 @@ func (l locator) read(ctx context.Context) (whereabouts, error) {
 		return notYetKnown, fmt.Errorf("loading the recorded state: %w", err)
 	}
 	l.hideSecretsIn(prior.Value)
+	if l.record.Title.By == "" {
+		owner{l.subject}.assumeTitle(prior)
+	}
 	reading := l.request.Reading
 	if reading == nil {
-		reading = &Reading{}
-		reading.State, reading.Err = l.finder.Resource.Refresh(ctx, prior)
+		reading = l.refreshed(ctx, prior)
 	}
 	for _, warning := range reading.Warnings {
 		l.report.Diagnostic(warning)
@@ -91,13 +90,59 @@ func (l locator) read(ctx context.Context) (whereabouts, error) {
 	} else if !current.Exists() {
 		return l.doubtAbsence()
 	}
-	if l.known.Seen, l.out.Drifted = true, !same(prior.Value, current.Value); l.out.Drifted {
+	if l.out.Drifted = !same(prior.Value, current.Value); l.out.Drifted {
 		l.hideSecretsIn(current.Value)
 		if now := l.finder.ExternalName(current); now != l.finder.ExternalName(prior) {
 			name = now
 		}
 	}
+	if !l.known.Seen || l.out.Drifted || !l.sameLogin() {
+		if place := l.elsewhere(l.record.Title, current); place != "" {
+			return l.doubtNamesake(place)
+		}
+	}
+	l.known.Seen = true
 	return found, l.refresh(current, name)
+}
+
+func (s *subject) sameLogin() bool { return s.record.SeenUnder == s.request.Login.Identity }
+
+// refreshed leaves the identity out after a change of login, so that the provider says which account it is in now.
+func (l locator) refreshed(ctx context.Context, prior lifecycle.State) *Reading {
+	asked, reading := prior, &Reading{}
+	if !l.sameLogin() && l.kind.Fields.Named("id") != nil {
+		asked.Identity = cty.NilVal
+	}
+	if reading.State, reading.Err = l.finder.Resource.Refresh(ctx, asked); reading.State.Exists() && reading.State.Identity.IsNull() && asked.Identity.IsNull() {
+		reading.State.Identity = prior.Identity
+	}
+	return reading
+}
+
+// elsewhere returns what shows that a read has found a namesake of the owned object, or nothing.
+func (l locator) elsewhere(title ownership.Title, object lifecycle.State) string {
+	if !title.By.Owns() {
+		return ""
+	}
+	// A provider may respell a region or a project, but it is the pod's environment that can change the account.
+	for _, part := range ownership.Differences(title.Scope, finder.Identifier(l.finder).Describe(object).Scope) {
+		if part == ownership.Account || !l.sameLogin() {
+			return fmt.Sprintf("%s is not %q", part, title.Scope[part])
+		}
+	}
+	return ""
+}
+
+// doubtNamesake keeps the resource off the namesake, until a person gives its own object up.
+func (l locator) doubtNamesake(place string) (whereabouts, error) {
+	l.report.Set(xpv2.Unavailable())
+	if !l.answered(record.IsObjectGone) {
+		return notYetKnown, l.ask(record.IsObjectGone, "the provider configuration now leads to another external resource of the name %q: its %s. "+
+			`Put the ProviderConfig back, or set the annotation %s to "true" to give up this resource's own, and adopt that one`, l.name, place, annotation.ConfirmAbsent)
+	}
+	l.record.Entitle(ownership.Title{By: ownership.Refused})
+	l.known.NewObject = true
+	return notYetKnown, nil
 }
 
 func (l locator) recordedState(ctx context.Context) (lifecycle.State, error) {
@@ -115,8 +160,8 @@ func (l locator) recordedState(ctx context.Context) (lifecycle.State, error) {
 func (l locator) doubtAbsence() (whereabouts, error) {
 	wait, identity := l.kind.Timing.Settling(time.Since(l.record.Created)), l.request.Login.Identity
 	verdict := recovery.Absence{
-		StateOnly: l.finder.StateOnly(), Settling: wait > 0, SameAccount: l.record.SeenUnder == identity,
-		Seen: l.known.Seen, Deleting: l.deleting, SaidGone: len(annotation.Answers(l.object, record.IsObjectGone)) > 0,
+		StateOnly: l.finder.StateOnly(), Settling: wait > 0, SameAccount: l.sameLogin(),
+		Seen: l.known.Seen, Deleting: l.deleting, SaidGone: l.says(record.IsObjectGone),
 	}.Verdict()
 	switch verdict {
 	case recovery.DeleteAnyway:
@@ -140,68 +185,7 @@ func (l locator) waitToAppear(wait time.Duration) error {
 	return status.Wait(wait)
 }
 
-// follow imports the object that a person named.
-func (l locator) follow(ctx context.Context) (whereabouts, error) {
-	r, name, marks := l.record, l.name, l.request.Resource
-	imported, err := l.finder.Import(ctx, name, l.arguments.Config)
-	wait := l.kind.Timing.Settling(time.Since(marks.Time(annotation.CreateSucceeded)))
-	switch {
-	case err != nil:
-		return notYetKnown, fmt.Errorf("importing %q: %w", name, err)
-	case imported.Exists():
-		if r.State != nil {
-			l.report.Warn(status.Adopted, fmt.Sprintf("The external name changed. %q is no longer managed, and was not deleted.", r.ExternalName))
-		}
-		return l.adopt(imported, name)
-	case marks.Ours() && r.ExternalName == "" && wait > 0:
-		// The record may have been lost just after a create.
-		return notYetKnown, l.waitToAppear(wait)
-	case r.Intent != nil || (l.deleting && r.State != nil):
-		return notYetKnown, fmt.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
-	case l.deleting:
-		return provenAbsent, nil
-	case l.request.Policies.Create && l.finder.WouldBeCalled(ctx, name, l.arguments.Config):
-		if r.State != nil {
-			l.report.WarnOnce(status.Adopted, fmt.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
-		}
-		return provenAbsent, nil
-	}
-	l.report.Set(xpv2.Unavailable())
-	return notYetKnown, cmp.Or(l.arguments.unavailable, fmt.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
-}
-
-func (l locator) adoptByLookup(ctx context.Context) (whereabouts, error) {
-	if err := l.arguments.usable(l.arguments.Config); err != nil {
-		return notYetKnown, err
-	}
-	var match lifecycle.State
-	search, err := l.finder.Search(ctx, l.arguments.Config, "")
-	if search != nil && err == nil {
-		match, err = search.ForAnyOwner().Look(ctx)
-	}
-	switch {
-	case err == nil && match.Exists():
-		return l.adopt(match, l.finder.ExternalName(match))
-	case err == nil || errors.Is(err, finder.ErrInconclusive):
-		return provenAbsent, nil
-	default:
-		return notYetKnown, err
-	}
-}
-
 // take comes before the record gets another object than the one that it had or expected.
 func (l locator) take() {
 	l.out.Taken, l.known.Seen, l.known.Claimed, l.known.NewObject = true, true, l.record.Claim != "", l.record.State != nil || l.record.Intent != nil
-}
-
-// adopt makes an object that was there before the resource's own.
-func (l locator) adopt(object lifecycle.State, name string) (whereabouts, error) {
-	sighting, err := l.see(object, name)
-	if err != nil {
-		return notYetKnown, err
-	}
-	l.take()
-	l.record.Adopt(sighting)
-	l.report.Tell(status.Adopted, fmt.Sprintf("Adopted the external resource %q.", name))
-	return found, nil
 }

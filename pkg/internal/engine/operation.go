@@ -46,6 +46,7 @@ type Operation struct {
 	annotated     string
 	earlier       record.Record
 	under         string
+	manages       bool
 	intentStarted time.Time
 }
 
@@ -53,6 +54,7 @@ func (p planner) prepare(action Action) *Operation {
 	op := &Operation{
 		Action: action, Plan: p.out.Plan, Prior: p.known.State,
 		kind: p.kind, finder: p.finder, config: p.arguments.Config, annotated: p.name, earlier: *p.record, under: p.request.Login.Identity,
+		manages: p.request.Policies.manage(),
 	}
 	verb, timed := createVerb, op.config
 	switch action {
@@ -154,7 +156,7 @@ func (o *Operation) Conclude(k *Known, result Result, report *status.Report) err
 			k.Record.Complete()
 		}
 	}
-	sighting, err := k.see(o.kind, result.State, sighting)
+	sighting, err := k.see(names, result.State, sighting)
 	if err == nil {
 		k.Record.See(sighting)
 	}
@@ -165,13 +167,15 @@ func (o *Operation) concludeCreate(k *Known, result Result, names finder.Finder,
 	now := time.Now()
 	switch {
 	case result.State.Exists():
-		sighting, err := k.see(o.kind, result.State, record.Sighting{Name: names.ExternalName(result.State), Annotated: k.Record.ExternalName, Under: o.under})
+		sighting, err := k.see(names, result.State, record.Sighting{Name: names.ExternalName(result.State), Annotated: k.Record.ExternalName, Under: o.under})
 		if err != nil {
 			k.Record.EndCreate(record.Ending{At: now, Error: report.Text(fmt.Sprintf("the state of %q cannot be stored", sighting.Name))})
 			return err
 		}
 		k.Record.FinishCreate(sighting, now, result.Err != nil)
-		k.NewObject = true
+		if k.NewObject = true; !o.manages {
+			k.Record.Entitle(k.Record.Title.Lapsed())
+		}
 	case errors.Is(result.Err, plugin.ErrNotSent):
 		k.Record.Withdraw(o.earlier)
 	default:

@@ -94,7 +94,7 @@ func TestACreateThatWasNeverSentLeavesOnlyItsTokenAndClaim(t *testing.T) {
 	r := newResource(t, "bucket", `{name: logs}`)
 	op := r.beginCreate()
 	testbed.Must(t, op.Conclude(&r.Known, engine.Result{Err: plugin.ErrNotSent}, &status.Report{}))
-	equal(t, "the record", r.Known.Record, record.Record{Attempt: op.Attempt, Claim: op.ProvenAbsent})
+	equal(t, "the record", r.Known.Record, record.Record{UID: "uid-1", Attempt: op.Attempt, Claim: op.ProvenAbsent})
 }
 
 func TestAStateThatCannotBeStoredLeavesTheOutcomeUnknown(t *testing.T) {
@@ -132,7 +132,9 @@ func TestMayOverwrite(t *testing.T) {
 	testbed.Must(t, r.conclude(create, r.call(create), &status.Report{}))
 	r.edit(`{name: logs, size: 2}`)
 	update := r.decide().Operation
-	named := func(name string) record.Record { return record.Record{ExternalName: name, State: &lifecycle.Stored{}} }
+	named := func(name string) record.Record {
+		return record.Record{UID: "uid-1", ExternalName: name, State: &lifecycle.Stored{}}
+	}
 	for reason, c := range map[string]struct {
 		op           *engine.Operation
 		stored, ours record.Record
@@ -140,9 +142,9 @@ func TestMayOverwrite(t *testing.T) {
 	}{
 		"a later resource of the name has it":   {create, record.Record{UID: "uid-2"}, named("logs"), false},
 		"the create's own intent":               {create, intended, named("logs"), true},
-		"another create's intent":               {create, record.Record{Intent: &record.Intent{Started: intended.Intent.Started.Add(time.Second)}}, named("logs"), false},
+		"another create's intent":               {create, record.Record{UID: "uid-1", Intent: &record.Intent{Started: intended.Intent.Started.Add(time.Second)}}, named("logs"), false},
 		"an intent is never an update's":        {update, intended, named("logs"), false},
-		"an empty record has nothing to lose":   {create, record.Record{}, named("logs"), true},
+		"an empty record has nothing to lose":   {create, record.Record{UID: "uid-1"}, named("logs"), true},
 		"another process recovered our object":  {create, named("logs"), named("logs"), true},
 		"another process created its own":       {create, named("other"), named("logs"), false},
 		"a heartbeat must not undo a recovery":  {create, named(""), intended, false},

@@ -12,9 +12,11 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
@@ -57,8 +59,13 @@ func (p planner) create(ctx context.Context) (Action, error) {
 	if token == "" || p.record.State != nil {
 		token = newToken()
 	}
-	if p.out.Plan, err = p.planCreate(ctx, token); err != nil {
+	if p.out.Plan, err = p.planCreate(ctx, token, consent); err != nil {
 		return Blocked, err
+	}
+	if p.wouldRename(ctx) && !consent.allowReplace {
+		p.report.Set(xpv2.Unavailable())
+		return Blocked, status.NeedsPerson(`the adopted external resource %q is gone, and a new one would get another name. To create one, remove the annotation %s, or set %s: "true"`,
+			p.name, annotation.ExternalName, annotation.AllowReplace)
 	}
 	if consent.planOnly {
 		p.report.Set(xpv2.Unavailable())
@@ -69,9 +76,28 @@ func (p planner) create(ctx context.Context) (Action, error) {
 	return Create, nil
 }
 
-// planCreate asks for what a create needs and an update does not: the seeds, and targets that are Ready.
-func (p planner) planCreate(ctx context.Context, token string) (*lifecycle.Plan, error) {
-	if p.arguments.refers {
+// wouldRename reports whether an object that a person named is gone, and cannot come back under that name.
+func (p planner) wouldRename(ctx context.Context) bool {
+	by := p.record.Title.By
+	return p.record.State != nil && p.name == p.record.ExternalName && p.name != "" && (by == ownership.Adopted || !by.Owns()) &&
+		!p.finder.Adopts() && !p.finder.StateOnly() && !finder.Identifier(p.finder).ChoosesName(ctx, p.name, p.arguments.Config)
+}
+
+// planCreate plans an object with the name that was adopted, or with consent any object.
+func (p planner) planCreate(ctx context.Context, token string, c consent) (*lifecycle.Plan, error) {
+	p.creating = len(p.record.Naming) > 0
+	plan, err := p.planNew(ctx, token, p.creating)
+	if err == nil || !p.creating || !c.allowReplace {
+		return plan, err
+	}
+	// The manifest may have an argument, such as a prefix, that rules the name out.
+	p.creating = false
+	return p.planNew(ctx, token, true)
+}
+
+// planNew asks for what a create needs and an update does not: the seeds, and targets that are Ready.
+func (p planner) planNew(ctx context.Context, token string, readAgain bool) (*lifecycle.Plan, error) {
+	if p.arguments.refers || readAgain {
 		p.readManifest(ctx, true)
 	}
 	if err := p.arguments.usable(p.arguments.Config); err != nil {
@@ -104,11 +130,6 @@ func (p planner) delete() (Action, error) {
 
 // converge compares an object that exists with the spec.
 func (p planner) converge(ctx context.Context) (Action, error) {
-	if annotation.ConfirmsNoLeaks(p.object, p.record.Question) {
-		p.confirmNoLeaks()
-	}
-	// An answer that nobody asked for must not wait for a later question.
-	p.answered(record.IsObjectGone)
 	c, err := readConsent(p.object, p.request.Policies)
 	if err != nil {
 		return Blocked, err
@@ -153,7 +174,7 @@ func (p planner) change(ctx context.Context, c consent) (Action, error) {
 	}
 	action := Update
 	if plan.Action == lifecycle.Replace {
-		if _, err := p.planCreate(ctx, newToken()); err != nil {
+		if _, err := p.planCreate(ctx, newToken(), c); err != nil {
 			p.show(status.ReplacementRefused)
 			return Held, fmt.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
 		}
@@ -169,7 +190,7 @@ func (p planner) change(ctx context.Context, c consent) (Action, error) {
 // holdsTakeover reports whether the first plan for another provider's object still waits for a person.
 func (p planner) holdsTakeover() bool {
 	takeover, generation := p.record.Takeover, p.object.GetGeneration()
-	if takeover == nil || (takeover.HeldGeneration != 0 && takeover.HeldGeneration != generation) || len(annotation.Answers(p.object, record.MayTakeoverProceed)) > 0 {
+	if takeover == nil || (takeover.HeldGeneration != 0 && takeover.HeldGeneration != generation) || p.says(record.MayTakeoverProceed) {
 		p.record.EndTakeover()
 		return false
 	}

@@ -104,14 +104,51 @@ func TestTheAnswerToAnotherQuestionDoesNotCount(t *testing.T) {
 	r.reconcile(asksAboutCreate)
 }
 
-func TestAnAnswerThatNobodyAskedForIsRemoved(t *testing.T) {
+func TestAnAnswerThatNobodyAskedForWaitsForNoQuestion(t *testing.T) {
 	r := created(t, "bucket", `{name: logs}`)
 	r.annotate(annotation.RetryCreate, "true")
 	r.annotate(annotation.ConfirmAbsent, "true")
-	r.reconcile(upToDate)
+	equal(t, "what is to be removed", r.reconcile(upToDate).UsedAnswers, nil)
 	r.cloud.Remove("sandbox_bucket", "logs")
 	r.Login.Identity = "abroad"
 	r.reconcile(asksIfGone)
+	r.restart()
+	r.reconcile(asksIfGone.with("remove it, and set it again"))
+
+	r.unannotate(annotation.ConfirmAbsent)
+	r.reconcile(asksIfGone)
+	r.annotate(annotation.ConfirmAbsent, "true")
+	r.reconcile(creates)
+}
+
+func TestAnAnswerThatStaysInTheManifestCountsOnce(t *testing.T) {
+	r := interrupted(t)
+	r.reconcile(asksAboutCreate)
+	r.annotate(annotation.RetryCreate, "true")
+	r.crashBeforeCreating()
+	for range 2 {
+		r.annotate(annotation.RetryCreate, "true")
+		equal(t, "what is to be removed", r.reconcile(asksAboutCreate.with("remove it, and set it again")).UsedAnswers, nil)
+		r.restart()
+	}
+}
+
+func TestAWordOnTheLeaksThatStaysInTheManifestCoversNoLaterOne(t *testing.T) {
+	r := newResource(t, "server", `{name: web}`)
+	leak := func() {
+		r.failNext(cloud.Create, cloud.Fault{Error: "no"})
+		r.reconcile(creates.with("no"))
+		r.decide()
+	}
+	leak()
+	r.annotate(annotation.ConfirmAbsent, "true")
+	r.decide()
+	equal(t, "the leaks after the answer", r.stored.PossibleLeaks.Count, 0)
+	r.annotate(annotation.ConfirmAbsent, "true")
+	leak()
+	r.restart()
+	r.decide()
+	equal(t, "the leaks after another failure", r.stored.PossibleLeaks.Count, 1)
 }
 
 func TestAQuestionOutlastsAnErrorAndEndsWhenTheObjectIsBack(t *testing.T) {

@@ -100,7 +100,7 @@ func TestADataSourceOnlyReads(t *testing.T) {
 	a := r.reconcile(upToDate)
 	equal(t, "the external name", a.ExternalName, id)
 	equal(t, "the result", r.get(manifest.AtProvider)["cidr"], any("10.0.0.0/8"))
-	equal(t, "the record", a.Known.Record, record.Record{})
+	equal(t, "the record", a.Known.Record, record.Record{UID: "uid-1"})
 	r.edit(`{colour: red}`)
 	r.reconcile(want{action: engine.Blocked, ready: xpv2.ReasonUnavailable, problem: "spec.forProvider.colour"})
 }

@@ -4,31 +4,76 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
-// rebuildRecord fills an empty record from what the resource shows of its past.
-func (l locator) rebuildRecord(ctx context.Context) error {
-	marks, name := l.request.Resource, l.name
+// rebuildRecord fills a record that is missing, or behind, from what the resource shows of its past.
+// Where that is only a name, it returns the right that the resource had to the object, if any.
+func (l locator) rebuildRecord(ctx context.Context) (past ownership.Title, _ error) {
+	r, marks := l.record, l.request.Resource
+	token, claim := marks.Attempt()
+	if r.Intent != nil && token != "" && token == r.Attempt && !marks.Time(annotation.CreateSucceeded).IsZero() {
+		// The create ended well, and the API server refused its record.
+		past = ownership.Title{By: ownership.Created, Since: r.Intent.Started, WasAbsent: r.Intent.ProvenAbsent != ""}
+		if l.finder.StateOnly() {
+			return past, l.rebuildState(ctx, past)
+		}
+		return past, nil
+	}
+	if marks.RecordStored || r.State != nil || r.Intent != nil || r.Attempt != "" {
+		return past, nil
+	}
+	trace := annotation.TraceOf(l.object)
+	if r.Recall(trace.Superseded); marks.Ours() {
+		r.KeepName(trace.Naming)
+	}
 	if l.rebuildIntent() {
-		return nil
+		return past, nil
 	}
 	// The record may have been lost before its claim was released.
-	_, claim := marks.Attempt()
-	l.record.TakeClaim(claim)
+	r.TakeClaim(claim)
 	l.known.Claimed = claim != ""
-	shown, err := l.shownState()
-	if err != nil || (shown.IsNull() && (name == "" || !marks.Ours() || !l.finder.StateOnly())) {
+	past = pastTitle(marks, trace, l.name, l.finder.StateOnly())
+	return past, l.rebuildState(ctx, past)
+}
+
+// pastTitle returns the right that the annotations show to the object of a name. A copy has none to
+// what is in the cloud, but it has the values of a kind that lives only in state, if it has their Secret.
+func pastTitle(marks annotation.Marks, trace annotation.Trace, name string, stateOnly bool) ownership.Title {
+	created := marks.Time(annotation.CreateSucceeded)
+	switch {
+	case !marks.Ours() && (!stateOnly || !marks.Marked()):
+		return ownership.Title{}
+	case trace.By != "" && trace.Name == name:
+		return trace.Title
+	case trace.By != "":
+		// A person has named another object.
+		return ownership.Title{}
+	case !created.IsZero():
+		return ownership.Title{By: ownership.Created, Since: created}
+	default:
+		return ownership.Title{By: ownership.Adopted, Since: marks.Object.GetCreationTimestamp().Time}
+	}
+}
+
+// rebuildState makes a state from the status, or for a kind that lives only in state from whatever is left of it.
+func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
+	marks, name, stateOnly := l.request.Resource, l.name, l.finder.StateOnly()
+	shown, err := l.shownState(past.Outputs)
+	if err != nil || (shown.IsNull() && (name == "" || !stateOnly || past.By == "")) {
 		return err
 	}
 	published, err := l.request.Inputs.Connection(ctx)
@@ -39,14 +84,13 @@ func (l locator) rebuildRecord(ctx context.Context) error {
 	switch {
 	case err != nil:
 		return err
-	case l.finder.StateOnly() && l.lacksOutputs(rebuilt):
-		if !l.answered(record.MayValuesBeLost) {
-			l.asked = record.MayValuesBeLost
-			return fmt.Errorf(`this resource lives only in its record and its connection Secret, and both are missing. Restore either, or set the annotation %s to "true" to make new values`, annotation.RetryCreate)
+	case stateOnly && l.lacksOutputs(rebuilt):
+		if past.By != "" && past.By != ownership.Created && past.By != ownership.TakenOver && annotation.TraceOf(l.object).By != "" {
+			// A person gave the name, so it can be imported again.
+			return nil
 		}
-		l.record.RebuildAttempt(nil, newToken(), claim, name)
-		return nil
-	case l.finder.StateOnly():
+		return l.askForNewValues()
+	case stateOnly:
 	case marks.Ours() && name != "" && name != l.finder.ExternalName(rebuilt):
 		// The status is of an object that the annotation no longer names.
 		return nil
@@ -54,10 +98,35 @@ func (l locator) rebuildRecord(ctx context.Context) error {
 		return nil
 	}
 	sighting, err := l.see(rebuilt, cmp.Or(name, l.finder.ExternalName(rebuilt)))
-	if err == nil {
-		l.record.RebuildState(sighting, marks.Time(annotation.CreateSucceeded), !marks.Ours(), l.request.Policies.Update)
+	if err != nil {
+		return err
 	}
-	return err
+	if l.record.Intent != nil {
+		l.record.DropIntent(false)
+	}
+	if past.By != "" && len(past.Scope) > 0 {
+		// It says where the object was, which the status may not.
+		sighting.Object.Scope = past.Scope
+	}
+	takeover := !marks.Ours() && past.By == ""
+	l.record.RebuildState(sighting, marks.Time(annotation.CreateSucceeded), takeover, l.request.Policies.Update)
+	if by := annotation.TraceOf(l.object).By; takeover && l.request.Policies.manage() && (by == "" || by.Owns()) {
+		past = ownership.Title{By: ownership.TakenOver, Since: l.object.GetCreationTimestamp().Time}
+	}
+	past.By = cmp.Or(past.By, ownership.Named)
+	l.record.Entitle(past)
+	return nil
+}
+
+// askForNewValues lets a kind that lives only in state be created again, once a person has said so.
+func (l locator) askForNewValues() error {
+	if !l.answered(record.MayValuesBeLost) {
+		l.asked = record.MayValuesBeLost
+		l.report.Set(xpv2.Unavailable())
+		return fmt.Errorf(`this resource lives only in its record and its connection Secret, and both are missing. Restore either, or set the annotation %s to "true" to make new values`, annotation.RetryCreate)
+	}
+	l.record.RebuildAttempt(nil, newToken(), l.record.Claim, l.name)
+	return nil
 }
 
 // rebuildIntent makes an intent from the annotations of a create that no record knows.
@@ -81,13 +150,25 @@ func (l locator) rebuildIntent() bool {
 	return true
 }
 
-// shownState decodes status.atProvider, which is null if it is empty.
-func (l locator) shownState() (cty.Value, error) {
+// shownState decodes status.atProvider, or else the outputs of a trace with the arguments. It is null if there is neither.
+func (l locator) shownState(outputs []byte) (cty.Value, error) {
 	raw, err := manifest.AtProvider.Get(l.object)
-	if err != nil || len(raw) == 0 {
+	if err != nil {
 		return cty.NilVal, err
 	}
 	decoder := codec.Decoder{View: kinds.AtProvider, Lenient: l.kind.Behaviour.IgnoreUnknownFields}
+	if len(raw) == 0 {
+		parsed, _ := codec.Parse(outputs)
+		traced, _ := parsed.(map[string]any)
+		if len(traced) == 0 {
+			return cty.NilVal, nil
+		}
+		raw, decoder.Lenient = codec.Encoder{View: kinds.AtProvider}.Encode(l.kind.Fields, cty.UnknownAsNull(l.arguments.Config)), true
+		maps.Copy(raw, traced)
+		if err := codec.Recast(raw, &raw); err != nil {
+			return cty.NilVal, err
+		}
+	}
 	return decoder.Decode(l.kind.Schema.Body, l.kind.Fields, manifest.AtProvider.String(), raw)
 }
 

@@ -15,10 +15,11 @@ import (
 
 func TestALostRecordIsRebuiltFromTheStatus(t *testing.T) {
 	r := created(t, "ticket", `{name: a}`)
+	title := r.stored.Title
 	r.loseRecord()
 	equal(t, "taken", r.reconcile(upToDate).Taken, false)
 	equal(t, "the record", r.stored, record.Record{
-		ExternalName: r.only().ID, SeenUnder: "home", Imported: true, State: r.stored.State, Created: r.Resource.Time(annotation.CreateSucceeded),
+		UID: "uid-1", ExternalName: r.only().ID, SeenUnder: "home", Imported: true, State: r.stored.State, Created: r.Resource.Time(annotation.CreateSucceeded), Title: title,
 	})
 	r.edit(`{name: b}`)
 	r.reconcile(updates)

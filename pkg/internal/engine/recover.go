@@ -12,6 +12,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/recovery"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -24,6 +25,8 @@ type look struct {
 	object      lifecycle.State
 	err         error
 	retryIsSafe bool
+	// unproven is set if only its name says that the object is the create's.
+	unproven bool
 }
 
 // recoverCreate gathers the facts about a create that left no state, and takes the step that recovery decides on.
@@ -34,7 +37,7 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 		Timing: l.kind.Timing, Intent: intent, Now: now, Silence: min(now.Sub(l.known.Since), now.Sub(intent.Started)),
 		StateOnly: l.finder.StateOnly(), SameAccount: intent.Under == l.request.Login.Identity, HasClaim: l.record.Claim != "",
 		KeepsFailing: l.request.KeepsFailing != "" && l.request.KeepsFailing == l.fingerprint(createVerb),
-		Deleting:     l.deleting, SaidNone: len(annotation.Answers(l.object, record.DidCreateMakeAnObject)) > 0,
+		Deleting:     l.deleting, SaidNone: l.says(record.DidCreateMakeAnObject),
 		HoldOnError: policy == config.Hold || unclearPolicy != nil,
 	}
 	l.report.Set(xpv2.Creating())
@@ -57,13 +60,14 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 		l.record.EndCreate(record.Ending{At: now, Error: "the provider stopped while it ran"})
 		return notYetKnown, nil
 	case recovery.LookAgain:
+		l.asked = record.DidCreateMakeAnObject
 		return notYetKnown, status.RetryAfter(decision.After, fmt.Errorf("%s. Looking for its object for %s before going on", describeIntent(intent), facts.SettlingPeriod))
 	case recovery.RepeatLook:
 		l.asked = record.DidCreateMakeAnObject
 		return notYetKnown, fmt.Errorf(`looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s to "true" if there is none`,
 			seen.err, annotation.ExternalName, annotation.RetryCreate)
 	case recovery.Adopt:
-		return l.takeCreated(seen.object)
+		return l.takeCreated(seen)
 	case recovery.Ask:
 		if unclearPolicy != nil && intent.Phase() == record.Refused {
 			return notYetKnown, unclearPolicy
@@ -84,8 +88,8 @@ func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen loo
 	if search == nil && err == nil {
 		// The object had this name before, or a person gave it, so it may be adopted without proof.
 		if l.name != "" && sameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
-			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config); err == nil && named.Exists() {
-				return look{finding: recovery.FoundOwn, object: named}, nil
+			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config, ownership.Object{}); err == nil && named.Exists() {
+				return look{finding: recovery.FoundOwn, object: named, unproven: true}, nil
 			}
 		}
 		return look{finding: recovery.NoWayToLook}, nil
@@ -143,14 +147,16 @@ func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 }
 
 // takeCreated takes the object that our own create made.
-func (l locator) takeCreated(object lifecycle.State) (whereabouts, error) {
-	name := l.finder.ExternalName(object)
-	sighting, err := l.see(object, name)
+func (l locator) takeCreated(seen look) (whereabouts, error) {
+	name := l.finder.ExternalName(seen.object)
+	sighting, err := l.see(seen.object, name)
 	if err != nil {
 		return notYetKnown, err
 	}
 	l.take()
-	l.record.Recover(sighting, time.Now())
+	if l.record.Recover(sighting, time.Now()); seen.unproven {
+		l.record.Entitle(ownership.Title{By: ownership.Named})
+	}
 	l.report.Tell(status.Recovered, fmt.Sprintf("Found %q, which an unfinished create made. Values that only the create could return are lost.", name))
 	return found, nil
 }

@@ -73,7 +73,7 @@ func TestACreateThatMadeNothingIsRepeatedOnceTheCloudHasSettled(t *testing.T) {
 	r.crashBeforeCreating()
 	before := r.stored
 	r.kind.Timing.SettlingPeriod = time.Hour
-	a := r.reconcile(blocked("is unknown (the provider stopped while it ran). Looking for its object for 1h0m0s"))
+	a := r.reconcile(asksAboutCreate.with("is unknown (the provider stopped while it ran). Looking for its object for 1h0m0s"))
 	equal(t, "whether it says when to look again", a.Report.Problems[0].After > 0, true)
 
 	r.kind.Timing.SettlingPeriod = 0
@@ -89,8 +89,8 @@ func TestARefusedCreateIsRetriedAtOnceOnlyUnderTheSameUniqueName(t *testing.T) {
 		want              want
 	}{
 		"the same name":            {"bucket", `{name: a, size: 1}`, creates},
-		"another name":             {"bucket", `{name: b}`, blocked(looking)},
-		"a name that is not alone": {"network", `{name: a}`, blocked(looking)},
+		"another name":             {"bucket", `{name: b}`, asksAboutCreate.with(looking)},
+		"a name that is not alone": {"network", `{name: a}`, asksAboutCreate.with(looking)},
 	} {
 		t.Run(reason, func(t *testing.T) {
 			r := refused(t, c.kind, cloud.Fault{})

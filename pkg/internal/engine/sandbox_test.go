@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/iancoleman/strcase"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/internal/sandbox"
@@ -18,6 +19,7 @@ import (
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/schema"
@@ -67,18 +69,16 @@ func inCamelCase(fields kinds.Fields) kinds.Fields {
 	return fields
 }
 
-// logIn starts the sandbox provider in this process, with a cloud of its own.
-func logIn(t *testing.T, settings *schema.Shape) (engine.Login, cloud.Account) {
+// logIn starts the sandbox provider in this process.
+func logIn(t *testing.T, c *cloud.Cloud, settings *schema.Shape, token string) engine.Login {
 	t.Helper()
-	c := cloud.Start()
-	t.Cleanup(c.Close)
 	instance, err := plugin.Protocol6(sandbox.Protocol6)(t.Context())
 	testbed.Must(t, err)
 	t.Cleanup(instance.Close)
-	value := st.Value(t, settings, fmt.Sprintf(`{'endpoint': '%s', 'token': '%s', 'region': 'north'}`, c.URL, loginToken))
+	value := st.Value(t, settings, fmt.Sprintf(`{'endpoint': '%s', 'token': '%s', 'region': 'north'}`, c.URL, token))
 	_, err = instance.Configure(t.Context(), settings.Type(), value)
 	testbed.Must(t, err)
-	return engine.Login{Instance: instance, Settings: value, Key: "settings", Identity: "home", Secrets: []string{loginToken}}, c.Account("tester")
+	return engine.Login{Instance: instance, Settings: value, Key: "settings", Identity: "home", Secrets: []string{token}}
 }
 
 // cluster is all that a manifest can refer to.
@@ -87,7 +87,11 @@ type cluster struct {
 	targets    map[string]target
 	connection map[string][]byte
 	claims     map[string]bool
-	// err fails the reads of the connection Secret and of claims.
+	// others are the other resources of the cluster, by name.
+	others map[string]*resource
+	// gone is set for a resource of which only the record is left.
+	gone bool
+	// err fails the reads of the connection Secret, of claims and of other resources.
 	err error
 }
 
@@ -107,6 +111,22 @@ func (c *cluster) Secret(_ context.Context, _, name string) (map[string][]byte, 
 		return nil, fmt.Errorf("there is no Secret %s", name)
 	}
 	return c.secrets[name], nil
+}
+
+func (c *cluster) Holders(_ context.Context, key string) (holders []ownership.Holder, _ error) {
+	for name, other := range c.others {
+		if r := other.stored; r.Title.Managing && r.Title.Key == key {
+			holders = append(holders, ownership.Holder{Title: r.Title, UID: r.UID, Under: r.SeenUnder, Resource: name})
+		}
+	}
+	return holders, nil
+}
+
+func (c *cluster) LiveUID(_ context.Context, holder ownership.Holder) (types.UID, error) {
+	if other := c.others[holder.Resource]; !other.cluster.gone {
+		return other.object.GetUID(), c.err
+	}
+	return "", c.err
 }
 
 func (c *cluster) References(_ context.Context, needReady bool) (func(codec.Reference) ([]any, error), func(bool)) {

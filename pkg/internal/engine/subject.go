@@ -4,15 +4,20 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
@@ -27,6 +32,10 @@ type subject struct {
 	name   string
 	finder finder.Finder
 	asked  record.Question
+	// earlier is what was known before a new external name led away from an object, or a create, of the resource's own.
+	earlier *Known
+	// creating is set once the arguments are for a new object.
+	creating bool
 
 	// out is the assessment so far, and the rest point into it.
 	out       *Assessment
@@ -40,9 +49,15 @@ func newSubject(k *Kind, r Request) *subject {
 	out := &Assessment{Known: r.Known, Report: status.Report{Fields: k.Fields}}
 	out.Report.Hide(r.Login.Secrets...)
 	f := finder.Finder{Kind: k.Definition, Hooks: k.Hooks, Resource: k.Resource(r.Login.Instance, nil), Provider: k.Provider, Settings: r.Login.Settings}
+	name := r.Resource.Get(annotation.ExternalName)
+	if known := &r.Known.Record; slices.Contains(known.Superseded, name) {
+		name = known.ExternalName
+	} else if known.IsNewName(name) {
+		name = annotation.CurrentName(r.Resource.Object)
+	}
 	return &subject{
 		kind: k, request: r, object: r.Resource.Object, deleting: r.Resource.Object.GetDeletionTimestamp() != nil,
-		name: r.Resource.Get(annotation.ExternalName), finder: reportingTo(f, &out.Report),
+		name: name, finder: reportingTo(f, &out.Report),
 		out: out, arguments: &out.arguments, known: &out.Known, record: &out.Known.Record, report: &out.Report,
 	}
 }
@@ -57,15 +72,15 @@ func (s *subject) hideSecretsIn(v cty.Value) { s.report.Hide(codec.SecretsIn(s.k
 // see makes a state the known one, and returns it as the record's transitions take it.
 func (s *subject) see(st lifecycle.State, name string) (record.Sighting, error) {
 	s.hideSecretsIn(st.Value)
-	return s.known.see(s.kind, st, record.Sighting{Name: name, Annotated: s.name, Under: s.request.Login.Identity})
+	return s.known.see(s.finder, st, record.Sighting{Name: name, Annotated: s.name, Under: s.request.Login.Identity})
 }
 
-func (k *Known) see(kind *Kind, st lifecycle.State, as record.Sighting) (_ record.Sighting, err error) {
-	if as.State = k.Record.State; as.State == nil || !k.State.Same(st) {
-		if as.State, err = lifecycle.Store(kind.Schema, st); err != nil {
+func (k *Known) see(f finder.Finder, st lifecycle.State, as record.Sighting) (_ record.Sighting, err error) {
+	if as.State = k.Record.State; as.State == nil || !k.State.Same(st) || as.Under != k.Record.SeenUnder {
+		if as.State, err = lifecycle.Store(f.Kind.Schema, st); err != nil {
 			return as, err
 		}
-		k.State = st
+		k.State, as.Object = st, finder.Identifier(f).Describe(st)
 	}
 	return as, nil
 }
@@ -79,12 +94,39 @@ func (s *subject) refresh(st lifecycle.State, name string) error {
 	return err
 }
 
-// answered reports whether a person has said yes to a question, and uses the answer up.
+func (s *subject) conditionIsTrue(t xpv2.ConditionType) bool {
+	return manifest.ConditionsOf(s.object).GetCondition(t).Status == corev1.ConditionTrue
+}
+
+// listen takes a person's word on the possible leaks so far, and on no later one.
+func (s *subject) listen() {
+	if annotation.Listen(s.object, s.record, s.record.PossibleLeaks.Count > 0 || s.conditionIsTrue(status.PossibleLeaks)) {
+		s.record.ConfirmNoLeaks()
+		s.report.NoLeaks()
+		s.out.UsedAnswers, s.out.Store = append(s.out.UsedAnswers, annotation.ConfirmAbsent), true
+	}
+}
+
+func (s *subject) noteStaleName() {
+	if marks := s.request.Resource; marks.IsStale(s.record) {
+		s.report.Stale(fmt.Sprintf("The manifest is stale: its external name %q was replaced by %q, which this resource manages. Set the annotation %s to the new name, or remove it from the manifest.",
+			marks.Get(annotation.ExternalName), s.record.ExternalName, annotation.ExternalName))
+	} else if s.conditionIsTrue(status.StaleName) {
+		s.report.Stale("")
+	}
+}
+
+// says reports whether a person has said yes to a question.
+func (s *subject) says(q record.Question) bool {
+	return len(annotation.Answers(s.object, s.record, q)) > 0
+}
+
+// answered is says, and uses the answer up.
 func (s *subject) answered(q record.Question) bool {
-	given := annotation.Answers(s.object, q)
+	given := annotation.Answers(s.object, s.record, q)
 	if len(given) > 0 {
 		s.out.UsedAnswers, s.out.Store = append(s.out.UsedAnswers, given...), true
-		s.record.Ask(record.NoQuestion)
+		annotation.Use(s.record, given)
 	}
 	return len(given) > 0
 }

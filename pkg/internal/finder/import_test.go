@@ -3,6 +3,7 @@ package finder_test
 import (
 	"context"
 	"errors"
+	"path"
 	"testing"
 
 	"github.com/planewright/planewright/config"
@@ -10,6 +11,7 @@ import (
 	st "github.com/planewright/planewright/internal/schematest"
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/finder"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/values"
 )
 
@@ -34,7 +36,7 @@ func TestImport(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			connect(t, &c.finder).Put(c.finder.Kind.TerraformType, "north/a", cloud.Fields{"name": "a"})
-			found, err := c.finder.Import(t.Context(), c.name, value(t, c.finder, `{'name': 'a'}`))
+			found, err := c.finder.Import(t.Context(), c.name, value(t, c.finder, `{'name': 'a'}`), ownership.Object{})
 			wantError(t, err, c.failure)
 			if got := values.Text(found.Value, "id"); got != c.want {
 				t.Errorf("found %q, want %q", got, c.want)
@@ -49,7 +51,7 @@ func TestReadByIDReadsInsteadOfImporting(t *testing.T) {
 	connect(t, &f).Put("sandbox_image", "a", cloud.Fields{"name": "a"})
 	for readByID, want := range map[bool]string{false: "", true: "disk"} {
 		f.Kind.Behaviour.ReadByID = readByID
-		found, err := f.Import(t.Context(), "a", value(t, f, `{'name': 'a', 'source': 'disk'}`))
+		found, err := f.Import(t.Context(), "a", value(t, f, `{'name': 'a', 'source': 'disk'}`), ownership.Object{})
 		if got := values.Text(found.Value, "source"); err != nil || !found.Exists() || got != want {
 			t.Errorf("ReadByID %t: the source is %q, want %q (%v)", readByID, got, want, err)
 		}
@@ -76,5 +78,34 @@ func TestNamed(t *testing.T) {
 		if !state.Identity.RawEquals(st.Value(t, c.finder.Kind.Schema.Identity.Body, c.want)) {
 			t.Errorf("%s: the identity is %#v", name, state.Identity)
 		}
+	}
+}
+
+func TestImportKeepsToTheScope(t *testing.T) {
+	for reason, c := range map[string]struct {
+		name, arguments string
+		known           ownership.Object
+		want            string
+	}{
+		"the provider's region":             {name: "a", arguments: `{}`, want: "north/a"},
+		"the manifest's":                    {name: "a", arguments: `{'region': 'south'}`, want: "south/a"},
+		"no namesake from another":          {name: "a", arguments: `{'region': 'west'}`},
+		"a name with the default region":    {name: "north-wind", arguments: `{'region': 'south'}`, want: "south/north-wind"},
+		"the arguments name another object": {name: "typo", arguments: `{'name': 'a', 'region': 'south'}`},
+		"a name that only its identity finds": {
+			name: "opaque", arguments: `{'region': 'south'}`, known: ownership.Object{Identity: []byte(`{"name":"a"}`)}, want: "south/a",
+		},
+		"one that only a read of its ID finds": {name: "opaque", arguments: `{'region': 'south'}`, known: ownership.Object{ID: "a"}, want: "south/a"},
+	} {
+		t.Run(reason, func(t *testing.T) {
+			f := kind(t, "log", "")
+			account := connect(t, &f)
+			for _, id := range []string{"north/a", "south/a", "north/north-wind", "south/north-wind"} {
+				account.Put("sandbox_log", id, nil)
+			}
+			found, err := f.Import(t.Context(), c.name, value(t, f, c.arguments), c.known)
+			testbed.Must(t, err)
+			equal(t, "what was found", path.Join(values.Text(found.Value, "region"), values.Text(found.Value, "name")), c.want)
+		})
 	}
 }

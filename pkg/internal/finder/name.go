@@ -133,7 +133,7 @@ func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (l
 		}
 		if err == nil {
 			if v, err := codec.DecodeVerbatim(&schema.Field{Shape: identity.Body}, "", raw); err == nil {
-				return lifecycle.Target{Identity: v}, nil
+				return lifecycle.Target{Identity: Identifier(f).inScope(v, arguments)}, nil
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -136,7 +137,7 @@ func (s *Search) prepare(ctx context.Context, way search.Way) (distinguishing []
 
 // Same reports whether two searches look in exactly the same place.
 func (s *Search) Same(other *Search) bool {
-	if s == nil || other == nil || s.Key != other.Key {
+	if s == nil || other == nil || s.Key != other.Key || !maps.Equal(Identifier(s.finder).scope(s.arguments), Identifier(other.finder).scope(other.arguments)) {
 		return false
 	}
 	return s.target.Identity.IsNull() || (!other.target.Identity.IsNull() && s.target.Identity.RawEquals(other.target.Identity))
@@ -191,6 +192,7 @@ func (s *Search) Look(ctx context.Context) (lifecycle.State, error) {
 	}
 	var matches []lifecycle.State
 	for _, target := range targets {
+		target.Scope = Identifier(s.finder).scope(s.arguments)
 		candidate, err := s.finder.Resource.Import(ctx, target)
 		if err != nil {
 			return lifecycle.State{}, fmt.Errorf("reading a candidate of the lookup: %w", err)
@@ -241,11 +243,11 @@ func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 		return targetsOf(ids), err
 	}
 	if lookup.List {
-		return f.Resource.List(ctx, f.Kind.LookupSchema, s.query)
+		return f.Resource.List(ctx, f.Kind.LookupSchema, s.queryInScope())
 	}
 	source := f.Resource
 	source.Type, source.Schema = lookup.DataSource, &schema.Resource{Body: f.Kind.LookupSchema}
-	result, err := source.ReadData(ctx, s.query)
+	result, err := source.ReadData(ctx, s.queryInScope())
 	var answer plugin.Diagnostics
 	if errors.As(err, &answer) && lookup.NotFound != "" {
 		if none, _ := regexp.MatchString(lookup.NotFound, answer.Error()); none {
@@ -256,6 +258,16 @@ func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 		return nil, err
 	}
 	return targetsOf(codec.Leaves(result.GetAttr(lookup.Result))), nil
+}
+
+// queryInScope looks where the object would be made. The query itself is part of a stored key, and stays as it is.
+func (s *Search) queryInScope() cty.Value {
+	scope := Identifier(s.finder).scope(s.arguments)
+	maps.DeleteFunc(scope, func(name, _ string) bool {
+		field := s.finder.Kind.LookupSchema.Field(name)
+		return field == nil || !field.Settable()
+	})
+	return Fill(s.query, scope)
 }
 
 func targetsOf(ids []string) []lifecycle.Target {

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -44,6 +45,7 @@ func newScheme(adders []func(*runtime.Scheme) error) (*runtime.Scheme, error) {
 }
 
 func cacheOptions(f Flags) cache.Options {
+	records, _ := labels.Parse(store.Label + " in (true, " + store.Interim + ")") // It is a constant.
 	return cache.Options{
 		SyncPeriod:       &f.Sync,
 		NewInformer:      f.Shard.newInformer,
@@ -53,7 +55,7 @@ func cacheOptions(f Flags) cache.Options {
 			// Only the metadata of records is ever asked of this cache.
 			&corev1.Secret{}: {
 				Namespaces: map[string]cache.Config{f.RecordNamespace: {}},
-				Label:      labels.SelectorFromSet(labels.Set{store.Label: "true"}),
+				Label:      records,
 			},
 		},
 	}
@@ -95,6 +97,9 @@ func newManager(p Provider, f Flags) (ctrl.Manager, error) {
 	})
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the cluster: %w", err)
+	}
+	if err := store.Index(context.Background(), mgr.GetFieldIndexer()); err != nil {
+		return nil, fmt.Errorf("indexing the records: %w", err)
 	}
 	// A pod that waits for the lease is ready, or a rollout would never end the old one.
 	if err := errors.Join(mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("ping", healthz.Ping)); err != nil {

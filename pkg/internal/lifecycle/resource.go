@@ -17,6 +17,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -88,6 +89,18 @@ func (r Resource) refreshed(st State, read plugin.Result, err error) (State, err
 type Target struct {
 	ID       string
 	Identity cty.Value
+	// Scope has arguments, such as a region, that say where to read it. An importer fills them with the provider's defaults.
+	Scope map[string]string
+}
+
+// within moves what an importer returned to the target's scope, unless the ID itself says where the object is.
+func (t Target) within(object cty.Value) cty.Value {
+	for name, wanted := range t.Scope {
+		if given := values.Text(object, name); values.Present(object) && object.Type().HasAttribute(name) && (given == "" || !strings.Contains(t.ID, given)) {
+			object = values.WithAttr(object, name, cty.StringVal(wanted))
+		}
+	}
+	return object
 }
 
 // Import imports an object and reads it. The result is absent if the read finds nothing.
@@ -106,7 +119,9 @@ func (r Resource) Import(ctx context.Context, target Target) (State, error) {
 	if err != nil {
 		return State{}, fmt.Errorf("%w: %w", ErrImport, err)
 	}
-	found, err := r.Refresh(ctx, State(stubs[0]).storable(r.Schema.Body))
+	stub := State(stubs[0]).storable(r.Schema.Body)
+	stub.Value, stub.Identity = target.within(stub.Value), target.within(stub.Identity)
+	found, err := r.Refresh(ctx, stub)
 	if err != nil {
 		return State{}, err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 )
 
 // Record is all that is known of one managed resource's external object.
@@ -25,7 +26,13 @@ type Record struct {
 	// PreviousName is what the object's annotation said when ExternalName changed.
 	// Until the annotation catches up, that name is no request to follow it.
 	PreviousName string `json:"previousName,omitempty"`
+	// Superseded has the names that the controller has replaced. A manifest that still has one is stale.
+	Superseded []string `json:"superseded,omitempty"`
+	// Naming has the arguments that give a new object the name under which one was adopted.
+	Naming map[string]string `json:"naming,omitempty"`
 
+	// Title says which object State is, and whether it is the resource's own. The first release wrote none.
+	Title ownership.Title   `json:"title,omitzero"`
 	State *lifecycle.Stored `json:"state,omitempty"`
 	// SeenUnder identifies the provider configuration that last saw the object.
 	SeenUnder string `json:"seenUnder,omitempty"`
@@ -51,6 +58,8 @@ type Record struct {
 
 	// Question is what the resource waits for a person to answer.
 	Question Question `json:"question,omitempty"`
+	// Spent has the annotations that say yes, and were used or came before their question.
+	Spent []string `json:"spent,omitempty"`
 
 	// Workspace is set for that kind, whose state is in its backend.
 	Workspace *Workspace `json:"workspace,omitempty"`
@@ -135,24 +144,29 @@ type Leaks struct {
 	Times []time.Time `json:"times"`
 }
 
-const maxLeakTimes = 20
+const maxListed = 20
+
+// appendBounded keeps the first item, and the latest ones.
+func appendBounded[T any](list []T, item T) []T {
+	if len(list) == maxListed {
+		list = slices.Concat(list[:1], list[2:])
+	}
+	return append(slices.Clip(list), item)
+}
 
 func (l Leaks) with(started time.Time) Leaks {
-	if len(l.Times) == maxLeakTimes {
-		l.Times = slices.Concat(l.Times[:1], l.Times[2:])
-	}
-	return Leaks{Count: l.Count + 1, Times: append(slices.Clip(l.Times), started)}
+	return Leaks{Count: l.Count + 1, Times: appendBounded(l.Times, started)}
 }
 
 // AppliesTo reports whether the record belongs to an object. The external name
 // and the token of a create identify one that was restored with a new UID.
 func (r *Record) AppliesTo(uid types.UID, externalName, attempt string) bool {
 	return r.UID == uid ||
-		(externalName != "" && (externalName == r.ExternalName || externalName == r.PreviousName)) ||
+		(externalName != "" && !r.IsNewName(externalName)) ||
 		(attempt != "" && attempt == r.Attempt)
 }
 
 // IsNewName reports whether an external name is a person's choice, and not one that the record has given.
 func (r *Record) IsNewName(name string) bool {
-	return name != "" && name != r.ExternalName && name != r.PreviousName
+	return name != "" && name != r.ExternalName && name != r.PreviousName && !slices.Contains(r.Superseded, name)
 }

@@ -20,7 +20,14 @@ func stored(t *testing.T, plain string) []byte {
 }
 
 func TestFormat1OpensWhole(t *testing.T) {
-	fixture, err := os.ReadFile("testdata/format1.json")
+	for _, file := range []string{"format1.json", "format1-title.json"} {
+		t.Run(file, func(t *testing.T) { opensWhole(t, file) })
+	}
+}
+
+func opensWhole(t *testing.T, file string) {
+	t.Helper()
+	fixture, err := os.ReadFile("testdata/" + file)
 	testbed.Must(t, err)
 	record, err := Decode(stored(t, string(fixture)))
 	testbed.Must(t, err)
@@ -56,7 +63,7 @@ func TestLeaksKeepTheFirstTimeAndTheLatest(t *testing.T) {
 	for second := range int64(50) {
 		leaks = leaks.with(time.Unix(second, 0))
 	}
-	if times := leaks.Times; leaks.Count != 50 || len(times) != maxLeakTimes || times[0].Unix() != 0 || times[1].Unix() != 31 || times[19].Unix() != 49 {
+	if times := leaks.Times; leaks.Count != 50 || len(times) != maxListed || times[0].Unix() != 0 || times[1].Unix() != 31 || times[19].Unix() != 49 {
 		t.Errorf("got %+v", leaks)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 )
 
 // Sighting is an external object as a call returned it.
@@ -17,21 +18,40 @@ type Sighting struct {
 	Name, Annotated string
 	// Under identifies the provider configuration of the call.
 	Under string
+	// Object describes it. It is nil if that cannot have changed.
+	Object *ownership.Object
 }
 
-// BelongTo gives the record to a resource. A question that another was asked is not this one's to answer.
+// BelongTo gives the record to a resource. A question that another was asked is not this one's
+// to answer, and a third may have adopted the object in between.
 func (r *Record) BelongTo(uid types.UID) {
 	if r.UID != uid {
-		r.UID, r.Question = uid, NoQuestion
+		r.UID, r.Question, r.Title.Managing = uid, NoQuestion, false
 	}
 }
 
 // Ask sets the open question, or with NoQuestion closes it.
 func (r *Record) Ask(q Question) { r.Question = q }
 
-// Intend comes before a create. Nothing is kept of an earlier object but its possible leaks.
+// Spend sets the annotations that do not count as answers.
+func (r *Record) Spend(annotations []string) { r.Spent = annotations }
+
+// lasting returns what a record keeps from one object to the next.
+func lasting(r *Record) Record {
+	return Record{UID: r.UID, Superseded: r.Superseded, Naming: r.Naming, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks, Spent: r.Spent}
+}
+
+func without(names []string, name string) []string {
+	if i := slices.Index(names, name); i >= 0 {
+		return slices.Concat(names[:i], names[i+1:])
+	}
+	return names
+}
+
+// Intend comes before a create.
 func (r *Record) Intend(intent Intent, attempt, claim, externalName string) {
-	*r = Record{UID: r.UID, ExternalName: externalName, PossibleLeaks: r.PossibleLeaks, Attempt: attempt, Claim: claim, Intent: &intent}
+	*r = lasting(r)
+	r.ExternalName, r.Attempt, r.Claim, r.Intent = externalName, attempt, claim, &intent
 }
 
 // Withdraw takes back an intent that never reached the provider. The next create can use its token and its claim.
@@ -72,23 +92,43 @@ func (r *Record) DropIntent(mayHaveLeaked bool) {
 
 // FinishCreate takes the object that a create returned. It is partial if an error came with it.
 func (r *Record) FinishCreate(s Sighting, at time.Time, partial bool) {
+	r.Title = ownership.Title{By: ownership.Created, Since: r.Intent.Started, WasAbsent: r.Intent.ProvenAbsent != "", Managing: true}
 	r.See(s)
 	r.Intent, r.Created, r.Partial, r.Question = nil, at, partial, NoQuestion
 }
 
-// Recover takes the object that an interrupted create made.
+// Recover takes the object that an interrupted create made. Another resource may have adopted it since.
 func (r *Record) Recover(s Sighting, at time.Time) {
 	r.FinishCreate(s, at, true)
-	r.Imported = true
+	r.Imported, r.Title.Managing = true, false
 }
 
-// Adopt takes an object that was there before. One that a person names after an interrupted create may be half made.
+// Adopt takes an object that was there before, with no right to it yet. One that a person
+// names after an interrupted create may be half made.
 func (r *Record) Adopt(s Sighting) {
-	*r = Record{
-		UID: r.UID, ExternalName: s.Name, State: s.State, SeenUnder: s.Under, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks,
-		Imported: true, NeedsLateInit: r.Intent == nil, Partial: r.Intent != nil,
-	}
+	halfMade := r.Intent != nil
+	*r = lasting(r)
+	r.Title.By, r.ExternalName, r.Imported, r.NeedsLateInit, r.Partial = ownership.Named, s.Name, true, !halfMade, halfMade
+	r.See(s)
 }
+
+// Entitle says how the recorded object came to the resource, and whether that manages it.
+func (r *Record) Entitle(title ownership.Title) {
+	title.Object = r.Title.Object
+	r.Title = title
+}
+
+// KeepName notes what would give a new object the name of the recorded one.
+func (r *Record) KeepName(naming map[string]string) { r.Naming = naming }
+
+// Forget drops an object that is not the resource's own.
+func (r *Record) Forget() {
+	*r = lasting(r)
+	r.Naming = nil
+}
+
+// Recall fills an empty record with the names that a resource's annotations say were replaced.
+func (r *Record) Recall(superseded []string) { r.Superseded = superseded }
 
 // RebuildAttempt fills an empty record with what a resource's annotations say of its last create. intent may be nil.
 func (r *Record) RebuildAttempt(intent *Intent, attempt, claim, externalName string) {
@@ -98,7 +138,8 @@ func (r *Record) RebuildAttempt(intent *Intent, attempt, claim, externalName str
 // RebuildState fills an empty record with what a resource's status shows. In a takeover
 // another provider wrote that, in an account that is not known, and has late-initialized if it could.
 func (r *Record) RebuildState(s Sighting, created time.Time, takeover, mayUpdate bool) {
-	r.State, r.ExternalName, r.SeenUnder, r.Created, r.Imported, r.NeedsLateInit = s.State, s.Name, s.Under, created, true, true
+	r.ExternalName, r.Created, r.Imported, r.NeedsLateInit = s.Name, created, true, true
+	r.See(s)
 	if takeover {
 		r.Takeover, r.SeenUnder, r.NeedsLateInit = &Takeover{}, "", !mayUpdate
 	}
@@ -106,12 +147,19 @@ func (r *Record) RebuildState(s Sighting, created time.Time, takeover, mayUpdate
 
 // See notes the recorded object as it is now.
 func (r *Record) See(s Sighting) {
-	if r.State, r.SeenUnder = s.State, s.Under; s.Name != r.ExternalName {
+	if r.State, r.SeenUnder = s.State, s.Under; s.Object != nil {
+		r.Title.Object = *s.Object
+	}
+	if s.Name != r.ExternalName {
+		if r.ExternalName != "" {
+			r.Superseded = appendBounded(without(r.Superseded, r.ExternalName), r.ExternalName)
+		}
 		r.ExternalName, r.PreviousName = s.Name, s.Annotated
 	}
+	r.Superseded = without(r.Superseded, s.Name)
 }
 
-// SeeAnnotation notes what the annotation says. Once that has caught up, the old name would be a person's choice.
+// SeeAnnotation notes what the annotation says.
 func (r *Record) SeeAnnotation(externalName string) {
 	if externalName == r.ExternalName {
 		r.PreviousName = ""
@@ -143,7 +191,9 @@ func (r *Record) Complete() { r.Partial = false }
 
 // MakeRoom follows the delete that begins a replacement. The new token keeps a search from finding what is left of the old object.
 func (r *Record) MakeRoom(attempt string) {
-	*r = Record{UID: r.UID, ExternalName: r.ExternalName, PreviousName: r.PreviousName, Attempt: attempt, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks}
+	next := lasting(r)
+	next.ExternalName, next.PreviousName, next.Attempt = r.ExternalName, r.PreviousName, attempt
+	*r = next
 }
 
 // TakeClaim notes the claim that the resource holds.

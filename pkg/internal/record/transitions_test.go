@@ -10,6 +10,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 )
 
@@ -28,23 +29,35 @@ func full() record.Record {
 		Created: earlier, Partial: true, PossibleLeaks: record.Leaks{Count: 1, Times: append(make([]time.Time, 0, 2), later)},
 		Imported: true, NeedsLateInit: true, LeftAlone: append(make([]merge.Pattern, 0, 2), merge.Pattern{{Name: "size"}}),
 		Takeover: &record.Takeover{HeldGeneration: 1}, Question: record.IsObjectGone,
+		Title:      ownership.Title{By: ownership.Adopted, Since: later, Managing: true, Object: ownership.Object{Key: "old"}},
+		Superseded: append(make([]string, 0, 4), "first", "new"), Naming: map[string]string{"name": "name"}, Spent: []string{"answer"},
 	}
 }
 
 func TestEachTransitionChangesWhatItShouldAndNoCopy(t *testing.T) {
 	type R = record.Record
-	seen, leaks := record.Sighting{State: state("2"), Name: "new", Annotated: "annotated", Under: "abroad"}, full().PossibleLeaks
+	seen, leaks := record.Sighting{State: state("2"), Name: "new", Annotated: "annotated", Under: "abroad", Object: &ownership.Object{Key: "new"}}, full().PossibleLeaks
+	// keeping adds what lasts from one object to the next.
+	keeping := func(r R) R {
+		r.UID, r.PossibleLeaks, r.Naming, r.Spent = "uid", leaks, full().Naming, full().Spent
+		if r.Superseded == nil {
+			r.Superseded = full().Superseded
+		}
+		return r
+	}
+	named, created := ownership.Title{By: ownership.Named, Object: *seen.Object}, ownership.Title{By: ownership.Created, Since: earlier, WasAbsent: true, Object: *seen.Object}
 	sees := func(r *R) {
 		r.State, r.SeenUnder, r.ExternalName, r.PreviousName = seen.State, "abroad", "new", "annotated"
+		r.Title.Object, r.Superseded = *seen.Object, []string{"first", "name"}
 	}
 	nothing, empty := func(*R) {}, func(r *R) { *r = R{UID: "uid"} }
 	// from and want edit a full record.
 	for name, c := range map[string]struct{ from, do, want func(*R) }{
 		"BelongTo the same resource": {do: func(r *R) { r.BelongTo("uid") }, want: nothing},
-		"BelongTo another":           {do: func(r *R) { r.BelongTo("other") }, want: func(r *R) { r.UID, r.Question = "other", record.NoQuestion }},
+		"BelongTo another":           {do: func(r *R) { r.BelongTo("other") }, want: func(r *R) { r.UID, r.Question, r.Title.Managing = "other", record.NoQuestion, false }},
 		"Ask":                        {do: func(r *R) { r.Ask(record.IsStateGone) }, want: func(r *R) { r.Question = record.IsStateGone }},
 		"Intend": {do: func(r *R) { r.Intend(record.Intent{Started: later}, "t", "c", "n") }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "n", Attempt: "t", Claim: "c", Intent: &record.Intent{Started: later}, PossibleLeaks: leaks}
+			*r = keeping(R{ExternalName: "n", Attempt: "t", Claim: "c", Intent: &record.Intent{Started: later}})
 		}},
 		"Withdraw": {do: func(r *R) { r.Withdraw(R{ExternalName: "n", Attempt: "t", Claim: "c"}) }, want: func(r *R) { *r = R{ExternalName: "n", Attempt: "token", Claim: "claim"} }},
 		"Beat":     {do: (*R).Beat, want: func(r *R) { r.Intent.Beat = 2 }},
@@ -59,28 +72,32 @@ func TestEachTransitionChangesWhatItShouldAndNoCopy(t *testing.T) {
 		"DropIntent with a leak": {do: func(r *R) { r.DropIntent(true) }, want: func(r *R) {
 			r.Intent, r.Claim, r.Question, r.PossibleLeaks = nil, "", "", record.Leaks{Count: 2, Times: []time.Time{later, earlier}}
 		}},
-		"FinishCreate": {do: func(r *R) { r.FinishCreate(seen, later, false) }, want: func(r *R) { sees(r); r.Intent, r.Created, r.Partial, r.Question = nil, later, false, "" }},
+		"FinishCreate": {do: func(r *R) { r.FinishCreate(seen, later, false) }, want: func(r *R) {
+			sees(r)
+			r.Intent, r.Created, r.Partial, r.Question, r.Title = nil, later, false, "", created
+			r.Title.Managing = true
+		}},
 		"Recover": {
 			from: func(r *R) { r.Partial, r.Imported = false, false },
-			do:   func(r *R) { r.Recover(seen, later) }, want: func(r *R) { sees(r); r.Intent, r.Created, r.Question = nil, later, "" },
+			do:   func(r *R) { r.Recover(seen, later) }, want: func(r *R) { sees(r); r.Intent, r.Created, r.Question, r.Title = nil, later, "", created },
 		},
 		"Adopt": {from: func(r *R) { r.Intent = nil }, do: func(r *R) { r.Adopt(seen) }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "new", State: seen.State, SeenUnder: "abroad", Claim: "claim", PossibleLeaks: leaks, Imported: true, NeedsLateInit: true}
+			*r = keeping(R{ExternalName: "new", State: seen.State, SeenUnder: "abroad", Claim: "claim", Title: named, Superseded: []string{"first"}, Imported: true, NeedsLateInit: true})
 		}},
 		"Adopt after an interrupted create": {do: func(r *R) { r.Adopt(seen) }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "new", State: seen.State, SeenUnder: "abroad", Claim: "claim", PossibleLeaks: leaks, Imported: true, Partial: true}
+			*r = keeping(R{ExternalName: "new", State: seen.State, SeenUnder: "abroad", Claim: "claim", Title: named, Superseded: []string{"first"}, Imported: true, Partial: true})
 		}},
 		"RebuildAttempt": {from: empty, do: func(r *R) { r.RebuildAttempt(&record.Intent{Started: later}, "t", "c", "n") }, want: func(r *R) {
 			*r = R{UID: "uid", Intent: &record.Intent{Started: later}, Attempt: "t", Claim: "c", ExternalName: "n"}
 		}},
 		"RebuildState": {from: empty, do: func(r *R) { r.RebuildState(seen, later, false, true) }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "new", State: seen.State, SeenUnder: "abroad", Created: later, Imported: true, NeedsLateInit: true}
+			*r = R{UID: "uid", ExternalName: "new", State: seen.State, SeenUnder: "abroad", Created: later, Title: ownership.Title{Object: *seen.Object}, Imported: true, NeedsLateInit: true}
 		}},
 		"RebuildState in a takeover": {from: empty, do: func(r *R) { r.RebuildState(seen, later, true, true) }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "new", State: seen.State, Created: later, Imported: true, Takeover: &record.Takeover{}}
+			*r = R{UID: "uid", ExternalName: "new", State: seen.State, Created: later, Title: ownership.Title{Object: *seen.Object}, Imported: true, Takeover: &record.Takeover{}}
 		}},
 		"RebuildState in the takeover of an observer": {from: empty, do: func(r *R) { r.RebuildState(seen, later, true, false) }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "new", State: seen.State, Created: later, Imported: true, Takeover: &record.Takeover{}, NeedsLateInit: true}
+			*r = R{UID: "uid", ExternalName: "new", State: seen.State, Created: later, Title: ownership.Title{Object: *seen.Object}, Imported: true, Takeover: &record.Takeover{}, NeedsLateInit: true}
 		}},
 		"See under a new name": {do: func(r *R) { r.See(seen) }, want: sees},
 		"See under the same name": {
@@ -98,8 +115,15 @@ func TestEachTransitionChangesWhatItShouldAndNoCopy(t *testing.T) {
 		"EndTakeover":  {do: (*R).EndTakeover, want: func(r *R) { r.Takeover = nil }},
 		"Complete":     {do: (*R).Complete, want: func(r *R) { r.Partial = false }},
 		"MakeRoom": {do: func(r *R) { r.MakeRoom("t") }, want: func(r *R) {
-			*r = R{UID: "uid", ExternalName: "name", PreviousName: "previous", Attempt: "t", Claim: "claim", PossibleLeaks: leaks}
+			*r = keeping(R{ExternalName: "name", PreviousName: "previous", Attempt: "t", Claim: "claim"})
 		}},
+		"Entitle": {do: func(r *R) { r.Entitle(ownership.Title{By: ownership.Refused, Object: ownership.Object{Key: "other"}}) }, want: func(r *R) {
+			r.Title = ownership.Title{By: ownership.Refused, Object: ownership.Object{Key: "old"}}
+		}},
+		"Forget":    {do: (*R).Forget, want: func(r *R) { *r = keeping(R{Claim: "claim"}); r.Naming = nil }},
+		"KeepName":  {do: func(r *R) { r.KeepName(nil) }, want: func(r *R) { r.Naming = nil }},
+		"Recall":    {do: func(r *R) { r.Recall([]string{"a"}) }, want: func(r *R) { r.Superseded = []string{"a"} }},
+		"Spend":     {do: func(r *R) { r.Spend(nil) }, want: func(r *R) { r.Spent = nil }},
 		"TakeClaim": {do: func(r *R) { r.TakeClaim("c") }, want: func(r *R) { r.Claim = "c" }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -119,7 +143,7 @@ func TestEachTransitionChangesWhatItShouldAndNoCopy(t *testing.T) {
 }
 
 func withRoom(r record.Record) []any {
-	return []any{r.LeftAlone[:cap(r.LeftAlone)], r.PossibleLeaks.Times[:cap(r.PossibleLeaks.Times)]}
+	return []any{r.Superseded[:cap(r.Superseded)], r.LeftAlone[:cap(r.LeftAlone)], r.PossibleLeaks.Times[:cap(r.PossibleLeaks.Times)]}
 }
 
 func equal[T any](t *testing.T, what string, got, want T) {
@@ -156,7 +180,7 @@ func TestARecordAppliesToItsResourceAndToARestoredOne(t *testing.T) {
 
 func TestOnlyANameThatTheRecordHasNotGivenIsNew(t *testing.T) {
 	r := full()
-	for name, want := range map[string]bool{"": false, "name": false, "previous": false, "other": true} {
+	for name, want := range map[string]bool{"": false, "name": false, "previous": false, "first": false, "other": true} {
 		equal(t, name, r.IsNewName(name), want)
 	}
 }

@@ -24,6 +24,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/kinds"
@@ -112,7 +113,7 @@ func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, pat
 		return nil, fmt.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 	}
 	if path == "" {
-		if name := meta.GetExternalName(target); name != "" {
+		if name := annotation.CurrentName(target); name != "" {
 			return name, nil
 		}
 		return nil, fmt.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())

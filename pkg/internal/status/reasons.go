@@ -6,6 +6,7 @@ import xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 const (
 	PendingChange xpv2.ConditionType = "PendingChange"
 	PossibleLeaks xpv2.ConditionType = "PossibleLeaks"
+	StaleName     xpv2.ConditionType = "StaleExternalName"
 )
 
 // Why a change is pending.
@@ -34,6 +35,7 @@ const (
 const (
 	Adopted         Reason = "AdoptedExternalResource"
 	Recovered       Reason = "RecoveredExternalResource"
+	Left            Reason = "ExternalResourceLeft"
 	ProviderWarning Reason = "ProviderWarning"
 	HiddenSeed      Reason = "InitProviderHidden"
 	RecordSetAside  Reason = "RecordSetAside"

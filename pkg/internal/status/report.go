@@ -140,3 +140,13 @@ func (r *Report) Leaks(reason xpv2.ConditionReason, description string) {
 
 // NoLeaks shows that a person has looked.
 func (r *Report) NoLeaks() { r.set(PossibleLeaks, corev1.ConditionFalse, "ConfirmedAbsent", "") }
+
+// Stale shows that the manifest has an external name that was replaced. An empty description takes that back.
+func (r *Report) Stale(description string) {
+	if description == "" {
+		r.set(StaleName, corev1.ConditionFalse, "UpToDate", "")
+		return
+	}
+	r.set(StaleName, corev1.ConditionTrue, "Superseded", r.Text(description))
+	r.WarnOnce(Reason(StaleName), description)
+}

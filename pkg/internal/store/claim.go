@@ -20,7 +20,7 @@ import (
 type ClaimedError struct{ Holder string }
 
 func (e ClaimedError) Error() string {
-	return strings.TrimSuffix("another managed resource is creating an object of the same name: "+e.Holder, ": ")
+	return strings.TrimSuffix("another managed resource is creating an object of the same name, or adopting one: "+e.Holder, ": ")
 }
 
 // ClaimName is the name of a key's Lease.

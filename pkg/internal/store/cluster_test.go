@@ -29,7 +29,9 @@ type cluster struct {
 }
 
 func newCluster(t *testing.T) *cluster {
-	api := fake.NewClientBuilder().WithGlobalResourceVersionCounter().Build()
+	builder := fake.NewClientBuilder().WithGlobalResourceVersionCounter()
+	must(t, Index(t.Context(), indexer{builder}))
+	api := builder.Build()
 	c := &cluster{t: t, direct: api}
 	request := func(verb string, object client.Object, send func() error) error {
 		if c.intercept == nil {
@@ -53,6 +55,13 @@ func newCluster(t *testing.T) *cluster {
 	})
 	c.Store = &Store{Client: intercepted, Versions: intercepted, Namespace: "records"}
 	return c
+}
+
+type indexer struct{ *fake.ClientBuilder }
+
+func (i indexer) IndexField(_ context.Context, o client.Object, field string, extract client.IndexerFunc) error {
+	i.WithIndex(o, field, extract)
+	return nil
 }
 
 // slot returns a slot that has read nothing yet, as another process would have.

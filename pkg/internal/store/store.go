@@ -70,6 +70,13 @@ func (s *Store) Slot(kind schema.GroupKind, key types.NamespacedName) *Slot {
 	return &Slot{store: s, resource: resource, name: fmt.Sprintf("record-%.60s-%.10x", readable, sha256.Sum256([]byte(resource)))}
 }
 
+// ResourceOf is the inverse of how a slot names its resource.
+func ResourceOf(resource string) (schema.GroupKind, types.NamespacedName) {
+	kind, key, _ := strings.Cut(resource, "/")
+	namespace, name, _ := strings.Cut(key, "/")
+	return schema.ParseGroupKind(kind), types.NamespacedName{Namespace: namespace, Name: name}
+}
+
 // Name is the name of the record's Secret.
 func (s *Slot) Name() string { return s.name }
 
@@ -82,7 +89,7 @@ func (s *Slot) key() client.ObjectKey {
 
 // MayHaveChanged reports, without a request, whether Load could bring news.
 func (s *Slot) MayHaveChanged(ctx context.Context) bool {
-	seen := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
+	seen := secretMetadata()
 	if err := s.store.Versions.Get(ctx, s.key(), seen); client.IgnoreNotFound(err) != nil {
 		return true
 	}
@@ -127,7 +134,7 @@ func (s *Slot) Save(ctx context.Context, r record.Record) error {
 		return fmt.Errorf("compressing the record: %w", err)
 	}
 	secret := s.secret(s.name, "true", map[string][]byte{dataKey: stored})
-	if s.Stored() {
+	if declare(secret, r); s.Stored() {
 		secret.ResourceVersion = s.resourceVersion
 		err = s.store.Client.Update(ctx, secret)
 	}
@@ -218,8 +225,8 @@ func (s *Slot) forget() { s.resourceVersion, s.digest = "", [sha256.Size]byte{} 
 
 // Delete removes the record that the slot last read or wrote.
 func (s *Slot) Delete(ctx context.Context) error {
-	if !s.Stored() {
-		return nil
+	if err := s.Declare(ctx, record.Record{}); err != nil || !s.Stored() {
+		return err
 	}
 	err := s.store.Client.Delete(ctx, s.secret(s.name, "", nil), client.Preconditions{ResourceVersion: &s.resourceVersion})
 	if client.IgnoreNotFound(err) != nil {

@@ -79,7 +79,7 @@ func (e *external) observe(ctx context.Context) error {
 	current, err := e.state.read(ctx, planOnly)
 	// A deletion is held up only by what it has asked.
 	if !p.Deleting() || m.journal.record.Question != record.NoQuestion {
-		p.Report.Note(annotation.UnclearAnswer(p.Object, m.journal.record.Question))
+		p.Report.Note(annotation.UnusableAnswer(p.Object, &m.journal.record))
 	}
 	switch {
 	case err != nil:

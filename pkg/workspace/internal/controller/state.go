@@ -48,13 +48,15 @@ func (s *stateReader) neverUsed() bool {
 func (s *stateReader) read(ctx context.Context, planOnly bool) (cli.State, error) {
 	p, j := s.pass, s.module.journal
 	// An answer is for the question that was open, or for the leaks that were shown, and never waits for a later one.
-	saidGone := j.record.Question == record.IsStateGone && annotation.Yes(p.Object, annotation.ConfirmAbsent)
-	saidNoLeaks := annotation.ConfirmsNoLeaks(p.Object, j.record.Question) && p.Object.GetCondition(status.PossibleLeaks).Status == corev1.ConditionTrue
+	saidNoLeaks := annotation.Listen(p.Object, &j.record, p.Object.GetCondition(status.PossibleLeaks).Status == corev1.ConditionTrue)
+	saidGone := len(annotation.Answers(p.Object, &j.record, record.IsStateGone)) > 0
 	if saidNoLeaks {
 		j.record.Workspace.ConfirmNoneLost()
 	}
-	if annotation.Yes(p.Object, annotation.ConfirmAbsent) {
-		meta.RemoveAnnotations(p.Object, annotation.ConfirmAbsent)
+	if saidGone || saidNoLeaks {
+		if err := p.DropAnswers(ctx, annotation.ConfirmAbsent); err != nil {
+			return cli.State{}, err
+		}
 	}
 	current, misplaced, err := s.recover(ctx, saidGone)
 	if err == nil && !planOnly && (p.Policy.ShouldCreate() || p.Policy.ShouldUpdate() || p.Deleting()) {
@@ -156,7 +158,7 @@ func (s *stateReader) checkLineage(current cli.State, misplaced, saidGone bool) 
 		return status.NeedsPerson("this Workspace had a state, and finds an empty one in the workspace %q. Put the backend and the external name back, or copy the state there. "+
 			`If its resources are really gone, set the annotation %s to "true"`, s.module.session.Workspace, annotation.ConfirmAbsent)
 	}
-	r.Ask(record.NoQuestion)
+	annotation.Use(r, annotation.Answers(p.Object, r, record.IsStateGone))
 	meta.RemoveAnnotations(p.Object, annotation.CreatePending, annotation.CreateSucceeded)
 	return nil
 }

@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+
+	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/finder"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/internal/values"
+)
+
+// adopter finds an object that the record does not have.
+type adopter struct{ locator }
+
+// follow imports the object of the external name. past is the right that the resource had to it before its record was lost.
+func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts, error) {
+	r, name, marks := a.record, a.name, a.request.Resource
+	if past.By == ownership.Refused && a.deleting {
+		return notOwn, nil
+	}
+	imported, err := a.importName(ctx, past)
+	wait := a.kind.Timing.Settling(time.Since(marks.Time(annotation.CreateSucceeded)))
+	switch {
+	case err != nil:
+		return notYetKnown, fmt.Errorf("importing %q: %w", name, err)
+	case imported.Exists() && a.isGuess(imported):
+		return a.withoutGuess(ctx)
+	case imported.Exists():
+		return a.adopt(imported, name, past)
+	case marks.Ours() && r.ExternalName == "" && wait > 0:
+		// The record may have been lost just after a create.
+		return notYetKnown, a.waitToAppear(wait)
+	case r.Intent != nil || (a.deleting && a.hasOwn()):
+		return notYetKnown, fmt.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
+	case a.deleting:
+		return provenAbsent, nil
+	case a.request.Policies.Create && a.finder.WouldBeCalled(ctx, name, a.arguments.Config):
+		if a.hasOwn() {
+			a.report.WarnOnce(status.Adopted, fmt.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
+		}
+		if past.By == "" {
+			r.KeepName(nil)
+		}
+		return provenAbsent, nil
+	}
+	a.report.Set(xpv2.Unavailable())
+	return notYetKnown, cmp.Or(a.arguments.unavailable, fmt.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
+}
+
+func (s *subject) hasOwn() bool {
+	by := s.record.Title.By
+	return s.record.State != nil && (by == "" || by.Owns())
+}
+
+// importName looks where the resource's own object was, and for any other where the manifest says.
+func (a adopter) importName(ctx context.Context, past ownership.Title) (lifecycle.State, error) {
+	var known ownership.Object
+	if trace := annotation.TraceOf(a.object); trace.Name == a.name && (trace.By.Owns() || !a.request.Resource.Ours()) {
+		known = trace.Object
+	}
+	arguments := a.arguments.Config
+	if past.By.Owns() {
+		arguments = finder.Identifier(a.finder).Within(arguments, past.Object)
+	}
+	return a.finder.Import(ctx, a.name, arguments, known)
+}
+
+// isGuess reports whether an importer has made a secret out of an ID. A random password's is "none".
+func (a adopter) isGuess(imported lifecycle.State) bool {
+	return a.finder.StateOnly() && values.Text(imported.Value, "id") == a.name && slices.Contains(codec.SecretsIn(a.kind.Fields, imported.Value), a.name)
+}
+
+func (a adopter) withoutGuess(ctx context.Context) (whereabouts, error) {
+	if a.record.State != nil {
+		return notYetKnown, status.NeedsPerson("the external name %q is only an ID, and cannot be imported: correct the annotation, or remove it", a.name)
+	}
+	if err := a.rebuildState(ctx, ownership.Title{By: ownership.Created}); err != nil {
+		return notYetKnown, err
+	} else if a.record.State == nil {
+		return provenAbsent, nil
+	}
+	return a.read(ctx)
+}
+
+// reconsider reads an object that the resource has no right to yet, and follows the name again if that may now lead elsewhere.
+func (a adopter) reconsider(ctx context.Context) (whereabouts, error) {
+	manages := a.request.Policies.manage()
+	if a.name == "" || a.finder.StateOnly() {
+		return a.read(ctx)
+	}
+	if a.sameLogin() || !manages {
+		where, err := a.read(ctx)
+		if err != nil || (where == found && owner{a.subject}.contradiction(ctx) == nil) || (where != found && !manages) {
+			return where, err
+		}
+	}
+	return a.follow(ctx, ownership.Title{})
+}
+
+func (a adopter) adoptByLookup(ctx context.Context) (whereabouts, error) {
+	if err := a.arguments.usable(a.arguments.Config); err != nil {
+		return notYetKnown, err
+	}
+	var match lifecycle.State
+	search, err := a.finder.Search(ctx, a.arguments.Config, "")
+	if search != nil && err == nil {
+		match, err = search.ForAnyOwner().Look(ctx)
+	}
+	switch {
+	case err == nil && match.Exists():
+		return a.adopt(match, a.finder.ExternalName(match), ownership.Title{})
+	case err == nil || errors.Is(err, finder.ErrInconclusive):
+		return provenAbsent, nil
+	default:
+		return notYetKnown, err
+	}
+}
+
+// adopt puts an object in the record, with no more right to it than the resource had before.
+func (a adopter) adopt(object lifecycle.State, name string, past ownership.Title) (whereabouts, error) {
+	if place := a.elsewhere(past, object); place != "" {
+		if where, err := a.doubtNamesake(place); err != nil {
+			return where, err
+		}
+		past = ownership.Title{By: ownership.Refused}
+	}
+	if a.hasOwn() || a.record.Intent != nil {
+		a.earlier = new(*a.known)
+	}
+	if past.By == "" && a.record.Title.By == ownership.Refused && a.record.ExternalName == name {
+		past.By = ownership.Refused
+	}
+	a.known.State = lifecycle.State{}
+	sighting, err := a.see(object, name)
+	if err != nil {
+		return notYetKnown, err
+	}
+	was, newObject := a.record.Title, a.known.NewObject
+	if a.take(); was.Key != "" && was.Key == sighting.Object.Key && len(ownership.Differences(was.Scope, sighting.Object.Scope)) == 0 {
+		a.known.NewObject = newObject
+	}
+	if a.record.Adopt(sighting); past.By != "" {
+		a.record.Entitle(past)
+	}
+	return found, nil
+}

@@ -1,0 +1,66 @@
+package engine_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/planewright/planewright/internal/testbed"
+	"github.com/planewright/planewright/pkg/internal/annotation"
+)
+
+// published returns the value that the resource would write to its connection Secret.
+func (r *resource) published() string {
+	r.t.Helper()
+	details, err := r.kind.ConnectionDetails(r.Known.State.Value)
+	testbed.Must(r.t, err)
+	return string(details["attribute.value"])
+}
+
+// A nonce's importer takes any name for the value, and its ID is always "none".
+func TestAValueIsNeverImportedFromANameThatWeWrote(t *testing.T) {
+	for name, arrange := range map[string]func(*resource) *resource{
+		"a restore": func(r *resource) *resource { r.restore(); return r },
+		"a copy":    func(r *resource) *resource { return r.copied("second") },
+		"a manifest with only the name": func(r *resource) *resource {
+			second := r.copied("second")
+			second.object.SetAnnotations(map[string]string{annotation.ExternalName: "none"})
+			return second
+		},
+		"a record that has only the intent": func(r *resource) *resource {
+			second := r.copied("second")
+			second.object.SetAnnotations(nil)
+			second.crashAfterCreating()
+			second.annotate(annotation.ExternalName, "none")
+			second.annotate(annotation.CreateSucceeded, time.Now().Format(time.RFC3339))
+			return second
+		},
+	} {
+		for _, hasSecret := range []bool{true, false} {
+			t.Run(name, func(t *testing.T) {
+				first := created(t, "nonce", `{name: a}`)
+				value := first.published()
+				r := arrange(first)
+				if r.PublishesSecret = true; hasSecret {
+					r.cluster.connection = map[string][]byte{"attribute.value": []byte(value)}
+					r.reconcile(upToDate)
+				} else {
+					r.reconcile(asksAboutValues)
+					r.annotate(annotation.RetryCreate, "true")
+					r.create()
+				}
+				equal(t, "the same value, the ID as the value", []bool{r.published() == value, r.published() == "none"}, []bool{hasSecret, false})
+			})
+		}
+	}
+}
+
+func TestAValueThatAPersonGivesAsTheNameIsImported(t *testing.T) {
+	r := newResource(t, "nonce", `{name: a}`)
+	r.PublishesSecret = true
+	r.annotate(annotation.ExternalName, "a-known-value")
+	for range 2 {
+		r.reconcile(upToDate)
+		equal(t, "the value", r.published(), "a-known-value")
+		r.restore()
+	}
+}
