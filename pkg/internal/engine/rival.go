@@ -20,10 +20,10 @@ func (o owner) rival(ctx context.Context, title ownership.Title) (objection, _ e
 	}
 	others, err := o.request.Inputs.Holders(ctx, title.Key)
 	own, fixed := ownership.Holder{Title: title, UID: o.object.GetUID(), Under: o.request.Login.Identity}, map[string]bool{}
+	saidOther, unclear := annotation.YesNo(o.object, annotation.OtherAccount, false)
 	for _, other := range others {
 		likeness := ownership.Compare(own, other)
-		if !ownership.Yields(own, other, likeness) || (likeness == ownership.Alike && annotation.Yes(o.object, annotation.OtherAccount)) ||
-			o.onlySharesID(ctx, own, other, fixed) {
+		if !ownership.Yields(own, other, likeness) || (likeness == ownership.Alike && saidOther) || o.onlySharesID(ctx, own, other, fixed) {
 			continue
 		}
 		uid, err := o.request.Inputs.LiveUID(ctx, other)
@@ -32,6 +32,7 @@ func (o owner) rival(ctx context.Context, title ownership.Title) (objection, _ e
 		}
 		// One that came from a backup has yet to check its own title.
 		if other.Managing = uid == other.UID; uid != "" && ownership.Yields(own, other, likeness) {
+			o.report.Note(unclear)
 			return managedByAnother(o.record.ExternalName, other, likeness), nil
 		}
 	}

@@ -101,6 +101,8 @@ func TestANamesakeInAnAccountThatNothingShowsNeedsAWord(t *testing.T) {
 	second.logInTo("other")
 	second.put("logs", cloud.Fields{"name": "logs"})
 	second.reconcile(refusal(annotation.OtherAccount))
+	second.annotate(annotation.OtherAccount, "yes")
+	second.reconcile(refusal(`must be "true" or "false"`))
 	second.annotate(annotation.OtherAccount, "true")
 	second.reconcile(upToDate)
 	first.reconcile(upToDate)
