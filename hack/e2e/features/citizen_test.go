@@ -93,7 +93,7 @@ func TestMetricsAndCaches(t *testing.T) {
 		return r.Resource == "secrets" && (r.Verb == "list" || r.Verb == "watch")
 	})
 	for _, r := range cached {
-		if r.Namespace != s.Provider.Namespace || r.LabelSelector != "planewright.io/record=true" || !r.MetadataOnly {
+		if r.Namespace != s.Provider.Namespace || r.LabelSelector != "planewright.io/record in (interim,true)" || !r.MetadataOnly {
 			t.Errorf("the provider caches more than the metadata of its records: %+v", r)
 		}
 	}

@@ -36,6 +36,11 @@ func (c planCase) manifest() string {
 		c.name, strings.Join(annotations, ", "), strings.Join(c.policies, `", "`), plans[c.plan])
 }
 
+// isRefused reports whether the resource may not adopt its bucket, since the first plan would replace that.
+func (c planCase) isRefused() bool {
+	return c.plan == "replace" && !c.consent && (c.allows("Update") || c.allows("Delete"))
+}
+
 // want returns what is to reach the cloud, and the reason of a change that stays pending.
 func (c planCase) want() (_ writes, pending string) {
 	switch {
@@ -47,7 +52,7 @@ func (c planCase) want() (_ writes, pending string) {
 		return writes{Creates: 1, Deletes: 1}, ""
 	case c.plan == "delete" && c.allows("Delete"):
 		return writes{Deletes: 1}, ""
-	case c.plan == "replace" && c.allows("Update"):
+	case c.isRefused() || (c.plan == "replace" && c.allows("Update")):
 		return writes{}, "ReplacementRefused"
 	case (c.plan == "update" || c.plan == "replace") && c.allows("Create"):
 		return writes{}, "NotAllowedByPolicy"
@@ -94,6 +99,8 @@ func TestEveryPolicyAgainstEveryPlan(t *testing.T) {
 			})
 		case c.plan == "missing":
 			o.WaitCondition("Synced", "False", "does not exist")
+		case c.isRefused():
+			o.WaitCondition("Synced", "False", "is not adopted")
 		default:
 			o.WaitCondition("Ready", "True")
 		}

@@ -60,8 +60,7 @@ func TestConfirmingLeaksAnswersNoCreate(t *testing.T) {
 	server := s.Apply(heldServer)
 	server.WaitCondition("Synced", "False", "planewright.io/retry-create")
 	server.Annotate("planewright.io/confirm-absent", "true")
-	server.WaitFor("the annotation to go", func() bool { return server.Get().GetAnnotations()["planewright.io/confirm-absent"] == "" })
-	s.ready(`{kind: Ticket, metadata: {name: clock}, spec: {forProvider: {name: clock}}}`).WaitPolls(2)
+	server.Reconcile(3)
 	equal(t, "servers", len(s.Cloud.Objects(serverType)), 1)
 }
 

@@ -57,6 +57,24 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 	return notYetKnown, cmp.Or(a.arguments.unavailable, fmt.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
 }
 
+// takeBack adopts the object of a superseded name, if the rest of the manifest asks for that name too and it exists again.
+func (a adopter) takeBack(ctx context.Context) (_ whereabouts, taken bool, _ error) {
+	marks := a.request.Resource
+	name := marks.Get(annotation.ExternalName)
+	if !marks.IsStale(a.record) || a.record.Intent != nil || a.kind.Behaviour.NamedByMetadata || !a.finder.WouldBeCalled(ctx, name, a.arguments.Config) {
+		return notYetKnown, false, nil
+	}
+	imported, err := a.finder.Import(ctx, name, a.arguments.Config, ownership.Object{})
+	if err != nil {
+		return notYetKnown, true, fmt.Errorf("importing %q: %w", name, err)
+	} else if !imported.Exists() {
+		return notYetKnown, false, nil
+	}
+	a.name = name
+	where, err := a.adopt(imported, name, ownership.Title{})
+	return where, true, err
+}
+
 func (s *subject) hasOwn() bool {
 	by := s.record.Title.By
 	return s.record.State != nil && (by == "" || by.Owns())

@@ -45,6 +45,9 @@ func (l locator) locate(ctx context.Context) (whereabouts, error) {
 		r.Forget()
 		l.known.State, l.out.Store = lifecycle.State{}, true
 	}
+	if where, taken, err := (adopter{l}).takeBack(ctx); taken {
+		return where, err
+	}
 	if r.IsNewName(l.name) {
 		return adopter{l}.follow(ctx, past)
 	}

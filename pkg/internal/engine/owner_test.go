@@ -197,6 +197,28 @@ func TestASupersededNameIsNoRequest(t *testing.T) {
 	}
 }
 
+func TestAManifestThatGoesBackToASupersededNameGetsAnObjectOfThatName(t *testing.T) {
+	for name, exists := range map[string]bool{"that exists again": true, "that is made": false} {
+		t.Run(name, func(t *testing.T) {
+			r := created(t, "bucket", `{name: first}`)
+			r.annotate(annotation.AllowReplace, "true")
+			r.edit(`{name: second}`)
+			r.reconcile(replaces)
+			r.create()
+
+			r.annotate(annotation.ExternalName, "first")
+			if r.edit(`{name: first}`); exists {
+				r.put("first", cloud.Fields{"name": "first"})
+			} else {
+				r.reconcile(replaces)
+				r.reconcile(creates)
+			}
+			r.reconcile(upToDate)
+			equal(t, "the name, stale", []any{r.stored.ExternalName, r.Resource.IsStale(&r.stored)}, []any{"first", false})
+		})
+	}
+}
+
 func TestARecordOfTheFirstReleaseGetsItsTitle(t *testing.T) {
 	for by, arrange := range map[ownership.Origin]func() *resource{
 		ownership.Created: func() *resource { return created(t, "bucket", `{name: logs}`) },
