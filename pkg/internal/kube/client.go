@@ -34,7 +34,7 @@ type Client struct {
 
 // NewClient wraps a cached client.
 func NewClient(cached client.Client, kind schema.GroupVersionKind) *Client {
-	return &Client{Client: cached, kind: kind}
+	return &Client{Client: standIn{cached}, kind: kind}
 }
 
 // Visit is what Client remembers for the length of one reconcile.
@@ -43,6 +43,8 @@ type Visit struct {
 	Stored resource.Managed
 	// BeforeStatus may change the status just before it is compared and written.
 	BeforeStatus func()
+	// Vanished, if set, is read and written in the place of a resource that the API server no longer has.
+	Vanished resource.Managed
 
 	// secrets has those that were read since the last write. It has nil for one that does not exist.
 	secrets map[client.ObjectKey]*corev1.Secret
