@@ -25,6 +25,12 @@ func (s *shard) UnmarshalText(text []byte) error {
 	return err
 }
 
+// Has reports whether a resource is in the shard.
+func (s shard) Has(object metav1.Object) bool {
+	selector, err := labels.Parse(string(s))
+	return err == nil && selector.Matches(labels.Set(object.GetLabels()))
+}
+
 // leaseSuffix gives each shard an election of its own.
 func (s shard) leaseSuffix() string {
 	if s == "" {

@@ -34,6 +34,7 @@ type Kind struct {
 	usage      providerconfig.Usage
 	blank      resource.Managed
 	list       resource.ManagedList
+	departures departures
 }
 
 // NewKind takes a kind that is in the host's scheme.

@@ -86,6 +86,12 @@ func (l *Loop[M]) memoriesOf(key client.ObjectKey, uid types.UID) *memories[M] {
 // Run runs one pass through Crossplane's reconciler. newClient is not called for a resource that is gone or paused.
 func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient func(*Pass, *M) Client) (*Pass, reconcile.Result, error) {
 	p := &Pass{Kind: l.Kind, Key: request.NamespacedName}
+	v, err := l.vanishedAt(ctx, p.Key)
+	if err != nil {
+		return p, reconcile.Result{}, err
+	} else if v != nil {
+		p.Visit.Vanished = v.object
+	}
 	defer func() {
 		if p.release != nil {
 			p.release()
@@ -108,6 +114,9 @@ func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient 
 	}
 	if p.Object != nil {
 		result = p.end(result, err == nil, l.MaxRetry)
+	}
+	if v != nil {
+		l.afterVanished(ctx, v, p, err != nil || !result.IsZero())
 	}
 	return p, result, err
 }

@@ -61,7 +61,7 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 		api := fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(&bucket{}).WithGlobalResourceVersionCounter().Build()
 		r := &rig{t: t, api: api, observation: managed.ExternalObservation{ResourceExists: true, ResourceUpToDate: true}}
 		h := &host.Host{
-			Manager: idleManager{&xpfake.Manager{Client: api, Scheme: scheme}}, Options: controller.DefaultOptions(), Events: &r.events,
+			Manager: idleManager{&xpfake.Manager{Client: api, Scheme: scheme}, api}, Options: controller.DefaultOptions(), Events: &r.events,
 			Records:    &store.Store{Client: api, Versions: api, Namespace: "records"},
 			Operations: background.NewRunner(1, time.Minute, nil),
 		}
@@ -82,7 +82,12 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 }
 
 // idleManager starts no workers, since a test runs each pass itself.
-type idleManager struct{ manager.Manager }
+type idleManager struct {
+	manager.Manager
+	reader client.Reader
+}
+
+func (m idleManager) GetAPIReader() client.Reader { return m.reader }
 
 func (idleManager) Add(manager.Runnable) error { return nil }
 

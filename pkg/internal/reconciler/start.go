@@ -126,8 +126,12 @@ func (k *Kind) filter(tell func(client.ObjectKey)) predicate.Predicate {
 	}
 	return predicate.Funcs{
 		CreateFunc: func(e event.CreateEvent) bool { return changed(e.Object) },
-		DeleteFunc: func(e event.DeleteEvent) bool { return changed(e.Object) },
+		DeleteFunc: func(e event.DeleteEvent) bool {
+			k.departures.deleted(e.Object, e.DeleteStateUnknown)
+			return changed(e.Object)
+		},
 		UpdateFunc: func(e event.UpdateEvent) bool {
+			k.departures.updated(e.ObjectOld, e.ObjectNew)
 			seen := k.Client.Cached(e.ObjectNew)
 			return changed(e.ObjectNew) && !seen && desired.Update(e)
 		},
