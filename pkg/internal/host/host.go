@@ -50,6 +50,8 @@ type Host struct {
 	ConfigKinds providerconfig.Kinds
 	Records     *store.Store
 	Operations  *background.Runner
+
+	census census
 }
 
 // New connects to the cluster. It registers metrics and a logger for the whole process.
@@ -114,6 +116,10 @@ func controllerOptions(p Provider, f Flags) (xpcontroller.Options, error) {
 
 // Run runs the controllers until ctx ends, and then lets their operations finish.
 func (h *Host) Run(ctx context.Context, controllers []Controller) error {
+	h.census.host = h
+	if err := metrics.Registry.Register(&h.census); err != nil {
+		return fmt.Errorf("registering metrics: %w", err)
+	}
 	if err := h.startControllers(ctx, controllers); err != nil {
 		return err
 	}
