@@ -42,6 +42,11 @@ type countedKind struct {
 	listed time.Time
 }
 
+// CountRecords adds a kind that is in the cache to the metric of records without a resource.
+func (h *Host) CountRecords(gvk schema.GroupVersionKind, blank client.Object) {
+	h.census.kinds.Store(gvk.GroupKind(), &countedKind{gvk: gvk, blank: blank})
+}
+
 func (*census) Describe(descriptions chan<- *prometheus.Desc) { descriptions <- recordsWithoutResource }
 
 // Collect leaves out what it cannot count, since an error would fail the whole page.
