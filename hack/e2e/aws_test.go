@@ -32,7 +32,7 @@ func newAWS(t *testing.T, o harness.Options) aws {
 	a.Scope = harness.NewReal(t, "aws", o,
 		"--config", filepath.Join(testbed.Root(), "hack", "e2e", "testdata", "aws.yaml"),
 		"--include", "^aws_iam_(role|policy|role_policy_attachment|user|access_key)$",
-		"--include", "^aws_(vpc|subnet|security_group|ssm_parameter)$")
+		"--include", "^aws_(vpc|subnet|route|security_group|security_group_rule|ssm_parameter|cloudwatch_log_group)$")
 	a.Configure(testbed.AWSArguments(a.wire.URL))
 	return a
 }

@@ -41,6 +41,21 @@ func (m *Moto) Proxy(t testing.TB) *Proxy[AWSCall] {
 	return p
 }
 
+// InRegion is the same emulator, with Query and JSON acting in another region than us-east-1.
+func (m *Moto) InRegion(region string) *Moto {
+	there := *m
+	there.region = region
+	return &there
+}
+
+// InAccount is the same emulator, with Query and JSON acting in another account. The
+// aws provider gets there by assuming any role of that account.
+func (m *Moto) InAccount(id string) *Moto {
+	there := *m
+	there.account = id
+	return &there
+}
+
 // Query calls an action of iam or ec2 as an outsider would. Parameters are name=value.
 func (m *Moto) Query(t testing.TB, service, action string, parameters ...string) Element {
 	t.Helper()
@@ -66,7 +81,8 @@ func (m *Moto) post(t testing.TB, service, body string, header http.Header) []by
 	Must(t, err)
 	request.Header = header
 	// The emulator takes the service and region from here, and checks no signature.
-	header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=test/20260101/us-east-1/"+service+"/aws4_request, SignedHeaders=host, Signature=0")
+	header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=test/20260101/"+m.region+"/"+service+"/aws4_request, SignedHeaders=host, Signature=0")
+	header.Set("X-Moto-Account-Id", m.account)
 	response, err := http.DefaultClient.Do(request)
 	Must(t, err)
 	defer response.Body.Close()

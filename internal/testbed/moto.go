@@ -14,7 +14,9 @@ type Moto struct {
 	// URL is its address, on loopback.
 	URL     string
 	process *Process
-	log     Output
+	log     *Output
+	// region and account are where Query and JSON act.
+	region, account string
 }
 
 // StartMoto starts an emulator with nothing in it.
@@ -28,11 +30,11 @@ func StartMoto() (*Moto, error) {
 		return nil, err
 	}
 	host, port, _ := net.SplitHostPort(address)
-	m := &Moto{URL: "http://" + address}
+	m := &Moto{URL: "http://" + address, log: &Output{}, region: "us-east-1", account: "123456789012"}
 	cmd := exec.Command(program, "-H", host, "-p", port)
 	// Loading the default machine images costs seconds of CPU per region.
 	cmd.Env = append(AWSEnv(m.URL), "MOTO_EC2_LOAD_DEFAULT_AMIS=false")
-	cmd.Stdout, cmd.Stderr = &m.log, &m.log
+	cmd.Stdout, cmd.Stderr = m.log, m.log
 	if m.process, err = Start(cmd); err != nil {
 		return nil, err
 	}
@@ -42,10 +44,10 @@ func StartMoto() (*Moto, error) {
 		}
 		select {
 		case <-m.process.Done():
-			return nil, fmt.Errorf("moto ended at once:\n%s", &m.log)
+			return nil, fmt.Errorf("moto ended at once:\n%s", m.log)
 		case <-deadline:
 			m.Stop()
-			return nil, fmt.Errorf("moto did not start listening:\n%s", &m.log)
+			return nil, fmt.Errorf("moto did not start listening:\n%s", m.log)
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
@@ -78,7 +80,7 @@ func AWSEnv(url string) []string {
 // JSON values under their Terraform names.
 func AWSArguments(url string) map[string]any {
 	endpoints := map[string]any{}
-	for _, service := range []string{"iam", "sts", "ec2", "s3", "s3control", "sqs", "dynamodb", "secretsmanager", "ssm", "kms"} {
+	for _, service := range []string{"iam", "sts", "ec2", "s3", "s3control", "sqs", "dynamodb", "secretsmanager", "ssm", "kms", "logs"} {
 		endpoints[service] = url
 	}
 	return map[string]any{

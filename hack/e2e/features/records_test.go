@@ -5,67 +5,28 @@ import (
 	"encoding/json"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/internal/sandbox/cloud"
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
-// backup is what a backup tool keeps of some resources.
-type backup struct{ objects, records, connections []client.Object }
-
-// loseCluster takes a backup, and then removes all that is in it without the provider noticing.
-func (s sandbox) loseCluster(all harness.Objects) backup {
-	s.T.Helper()
-	s.Provider.Pod().Kill()
-	var b backup
-	for _, o := range all {
-		saved := o.Get()
-		unstructured.RemoveNestedField(saved.Object, "status")
-		b.objects, b.records = append(b.objects, saved), append(b.records, o.RecordSecret())
-		s.deleteSecret(s.Provider.Namespace, o.RecordSecret().Name)
-		if name := o.Field("spec.writeConnectionSecretToRef.name"); name != "" {
-			var secret corev1.Secret
-			testbed.Must(s.T, s.Client.Get(context.Background(), client.ObjectKey{Namespace: s.Namespace, Name: name}, &secret))
-			secret.OwnerReferences = nil
-			b.connections = append(b.connections, &secret)
-			s.deleteSecret(s.Namespace, name)
-		}
-		o.Patch(`{metadata: {finalizers: null}}`)
-		o.Delete()
-	}
-	s.Provider.Start(s.T)
-	return b
-}
-
-func (s sandbox) restore(objects []client.Object) {
-	s.T.Helper()
-	for _, o := range objects {
-		o.SetUID("")
-		o.SetResourceVersion("")
-		o.SetManagedFields(nil)
-		testbed.Must(s.T, s.Client.Create(context.Background(), o))
-	}
-}
-
 func TestRestoreFromBackup(t *testing.T) {
 	t.Parallel()
-	for name, restore := range map[string]func(sandbox, backup, harness.Objects){
-		"records first": func(s sandbox, b backup, _ harness.Objects) {
-			s.restore(b.records)
-			s.restore(b.objects)
+	for name, restore := range map[string]func(sandbox, harness.Backup, harness.Objects){
+		"records first": func(s sandbox, b harness.Backup, _ harness.Objects) {
+			s.Restore(b.Records)
+			s.Restore(b.Objects)
 		},
-		"objects first": func(s sandbox, b backup, all harness.Objects) {
-			s.restore(b.objects)
+		"objects first": func(s sandbox, b harness.Backup, all harness.Objects) {
+			s.Restore(b.Objects)
 			all[:3].WaitPolls(2)
-			s.restore(b.records)
+			s.Restore(b.Records)
 		},
-		"no records": func(s sandbox, b backup, _ harness.Objects) {
-			s.restore(b.connections)
-			s.restore(b.objects)
+		"no records": func(s sandbox, b harness.Backup, _ harness.Objects) {
+			s.Restore(b.Connections)
+			s.Restore(b.Objects)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -82,7 +43,7 @@ func TestRestoreFromBackup(t *testing.T) {
 			all.WaitPolls(1)
 			key, nonce := all[2].WaitConnection("attribute.master_key"), all[3].WaitConnection("attribute.value")
 
-			restore(s, s.loseCluster(all), all)
+			restore(s, s.LoseCluster(all), all)
 			all.WaitReady()
 			equal(t, "the key", all[2].WaitConnection("attribute.master_key"), key)
 			equal(t, "the nonce", all[3].WaitConnection("attribute.value"), nonce)
@@ -103,7 +64,7 @@ func TestARecordNeverPassesToANamesake(t *testing.T) {
 	const manifest = `{kind: Server, metadata: {name: web}, spec: {forProvider: {name: web}}}`
 	server := s.ready(manifest)
 	first := server.ExternalName()
-	s.restore(s.loseCluster(harness.Objects{server}).records)
+	s.Restore(s.LoseCluster(harness.Objects{server}).Records)
 
 	s.ready(manifest).WaitEvent("Warning RecordSetAside")
 	harness.Objects{server}.DeleteAndWait()
