@@ -38,10 +38,15 @@ type account struct {
 
 // Start starts an empty cloud.
 func Start() *Cloud {
-	c := &Cloud{closed: make(chan struct{}), accounts: map[string]*account{}, revoked: map[string]bool{}}
-	c.server = httptest.NewServer(c.routes())
+	c := New()
+	c.server = httptest.NewServer(c.Handler())
 	c.URL = c.server.URL
 	return c
+}
+
+// New returns an empty cloud with no server, for a test that brings calls to Handler itself. It needs no Close.
+func New() *Cloud {
+	return &Cloud{closed: make(chan struct{}), accounts: map[string]*account{}, revoked: map[string]bool{}}
 }
 
 // Close drops the requests that are held and stops the server.

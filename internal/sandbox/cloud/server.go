@@ -25,7 +25,8 @@ type wireReply struct {
 	Hang string
 }
 
-func (c *Cloud) routes() http.Handler {
+// Handler serves the cloud's API.
+func (c *Cloud) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /call", c.serveCall)
 	mux.HandleFunc("GET /hang/{rule}", c.serveHang)
