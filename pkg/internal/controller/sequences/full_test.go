@@ -1,0 +1,5 @@
+//go:build full
+
+package sequences
+
+const defaultSequences = 10_000

@@ -1,0 +1,5 @@
+//go:build !full && !race
+
+package sequences
+
+const defaultSequences = 150

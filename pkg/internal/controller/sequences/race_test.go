@@ -1,0 +1,6 @@
+//go:build !full && race
+
+package sequences
+
+// The race detector makes each about ten times as slow.
+const defaultSequences = 20
