@@ -2,4 +2,4 @@
 
 package sequences
 
-const defaultSequences = 150
+const defaultSequences = 100

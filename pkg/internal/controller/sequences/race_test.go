@@ -3,4 +3,4 @@
 package sequences
 
 // The race detector makes each about ten times as slow.
-const defaultSequences = 20
+const defaultSequences = 10

@@ -66,8 +66,12 @@ func (w *world) judgeWrite(r *subject, c write) {
 		w.bind(r, o, "changes")
 		o.label, o.note = c.object.Name(), c.object.Fields.String(w.kind.note)
 	default:
-		if w.bind(r, o, "deletes") && !r.deleting && !r.allowReplace {
+		switch {
+		case !w.bind(r, o, "deletes") || r.deleting:
+		case !r.allowReplace:
 			w.fail(breach{onlyOwned, "replaces its object without consent"}, r, o.at)
+		case r.named != "":
+			w.fail(breach{onlyOwned, "replaces the object that it was asked to leave"}, r, o.at)
 		}
 		o.gone, r.adopted = true, false
 	}

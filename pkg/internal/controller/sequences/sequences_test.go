@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -61,6 +62,8 @@ func newSequence(seed uint64, kinds []*kind) sequence {
 
 func TestAResourceTouchesOnlyWhatItOwns(t *testing.T) {
 	log.SetLogger(logr.Discard())
+	// The heap is so small that it would be collected all the time.
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	kinds, outcomes, workers := loadKinds(t), make([]outcome, *count), runtime.GOMAXPROCS(0)
 	at := func(i int) sequence { return newSequence(*firstSeed+uint64(i), kinds) }
 	t.Run("workers", func(t *testing.T) {
@@ -114,6 +117,9 @@ func table(outcomes []outcome) string {
 			if counts[what] += n; strings.HasPrefix(what, "Step") {
 				counts["Step: all"] += n
 			}
+		}
+		if len(o.breaches) > 0 {
+			counts["Sequences that fail"]++
 		}
 		for _, i := range invariants {
 			if slices.ContainsFunc(o.breaches, func(b breach) bool { return b.invariant == i }) {

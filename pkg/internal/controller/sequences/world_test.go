@@ -143,23 +143,24 @@ func (w *world) pass(r *subject) (changed bool) {
 	result, err := w.process.reconcilers[r.key.Namespace != ""].Reconcile(w.t.Context(), reconcile.Request{NamespacedName: r.key})
 	synctest.Wait()
 	w.outcome.counts["Passes"]++
+	if !wasGone {
+		w.refresh(r)
+	}
 	writes := w.cloud.take()
 	for _, c := range writes {
 		w.outcome.counts["Cloud: "+string(c.op)]++
 		w.judgeWrite(r, c)
 	}
-	if wasGone {
-		return len(writes) > 0
-	}
-	if w.refresh(r); r.gone {
+	switch {
+	case !r.gone:
+		if err == nil && result.RequeueAfter > 0 {
+			w.judgeStatus(r)
+		}
+		w.judgeSecret(r)
+	case !wasGone:
 		// A real controller hears of the deletion.
 		w.pass(r)
-		return true
 	}
-	if err == nil && result.RequeueAfter > 0 {
-		w.judgeStatus(r)
-	}
-	w.judgeSecret(r)
 	return len(writes) > 0
 }
 
