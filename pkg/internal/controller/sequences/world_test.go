@@ -116,12 +116,13 @@ func (w *world) settle() {
 				return
 			}
 			time.Sleep(time.Second)
-		} else if !waited && slices.ContainsFunc(w.resources, func(r *subject) bool { return r.deleting || !r.healthy() }) {
-			waited = true
-			time.Sleep(patience)
-		} else {
+			continue
+		}
+		if waited || !slices.ContainsFunc(w.resources, func(r *subject) bool { return r.deleting || !r.healthy() }) {
 			break
 		}
+		waited = true
+		time.Sleep(patience)
 	}
 	if w.judgeRest(); len(w.outcome.breaches) == 0 {
 		for _, r := range w.resources {
