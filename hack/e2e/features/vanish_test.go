@@ -153,3 +153,15 @@ func TestOnlyTheLeaderCountsRecords(t *testing.T) {
 	s.waitCounted(s.Provider.Pod(), 0)
 	equal(t, "the standby counts", strings.Contains(s.Provider.Start(t).Metrics(t), recordsWithoutResource), false)
 }
+
+func TestAResourceThatIsDeletedBeforeItsFinalizerLeavesNoClaim(t *testing.T) {
+	s := startWith(t, harness.Options{Own: true})
+	announcement := s.Provider.API.HoldRequests(func(r harness.Request) bool { return r.Verb == "patch" && r.Resource == "buckets" })
+	bucket := s.Apply(plainBucket)
+	s.Await("the announcement", announcement.Reached())
+	equal(t, "claims before it", s.claims(), 1)
+	bucket.Delete()
+	announcement.Release()
+	s.WaitFor("the claim to go", func() bool { return s.claims() == 0 })
+	s.wantWrites(writes{})
+}

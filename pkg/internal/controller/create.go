@@ -40,7 +40,7 @@ func (e *external) announce(ctx context.Context, op *operation) error {
 			return err
 		}
 	}
-	l.announced = op.Attempt
+	l.announced, e.unusedClaim = op.Attempt, key
 	e.keeper.marks().Announce(op.Attempt, op.ProvenAbsent)
 	return nil
 }
@@ -48,6 +48,7 @@ func (e *external) announce(ctx context.Context, op *operation) error {
 // Create records the intent, and only then starts the create.
 func (e *external) Create(ctx context.Context, _ resource.Managed) (managed.ExternalCreation, error) {
 	report := &e.pass.Report
+	e.unusedClaim = ""
 	if err := e.recordIntent(ctx); err != nil {
 		report.Note(status.Because(status.CannotCreate, err))
 		return managed.ExternalCreation{}, err

@@ -37,6 +37,8 @@ type external struct {
 	next    *operation
 	details managed.ConnectionDetails
 	showed  bool
+	// unusedClaim is that of a create whose announcement is not stored yet.
+	unusedClaim string
 }
 
 func newExternal(c *controller, p *reconciler.Pass, m *memory, polled polled) *external {
@@ -200,12 +202,15 @@ func (e *external) Delete(context.Context, resource.Managed) (managed.ExternalDe
 	return managed.ExternalDelete{}, nil
 }
 
-// Disconnect gives back an instance that no operation took over.
-func (e *external) Disconnect(context.Context) error {
+// Disconnect gives back what no operation took over. Until a resource has the finalizer, no later pass may come for its claim.
+func (e *external) Disconnect(ctx context.Context) error {
 	if e.loan != nil {
 		e.loan.Release()
 	}
-	return nil
+	if e.unusedClaim == "" || e.pass.Held() {
+		return nil
+	}
+	return e.memory.ledger.slot.Withdraw(ctx, e.unusedClaim)
 }
 
 // LetGo removes the record, and names the possible leaks one last time.

@@ -54,7 +54,7 @@ func (s *Slot) readClaim(ctx context.Context, key string) (*coordinationv1.Lease
 func (s *Slot) Claim(ctx context.Context, key string, patience time.Duration) error {
 	claim := s.claim(key)
 	err := s.store.Client.Create(ctx, claim)
-	if kerrors.IsAlreadyExists(err) {
+	if s.madeClaim = claim.ResourceVersion; kerrors.IsAlreadyExists(err) {
 		err = s.takeOver(ctx, key, patience)
 	}
 	if _, taken := errors.AsType[ClaimedError](err); err != nil && !taken {
@@ -101,6 +101,17 @@ func (s *Slot) Renew(ctx context.Context, key string) error {
 	held.Spec.AcquireTime = new(metav1.NowMicro())
 	if err := s.store.Client.Update(ctx, held); err != nil {
 		return fmt.Errorf("renewing a claim: %w", err)
+	}
+	return nil
+}
+
+// Withdraw takes back the last Claim, unless that found a Lease or another process of the same resource has touched it since.
+func (s *Slot) Withdraw(ctx context.Context, key string) error {
+	if s.madeClaim == "" {
+		return nil
+	}
+	if err := s.store.Client.Delete(ctx, s.claim(key), client.Preconditions{ResourceVersion: &s.madeClaim}); client.IgnoreNotFound(err) != nil && !kerrors.IsConflict(err) {
+		return fmt.Errorf("withdrawing a claim: %w", err)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -18,10 +17,8 @@ func (s *Store) Resources(ctx context.Context) (map[schema.GroupKind][]client.Ob
 	}
 	resources := map[schema.GroupKind][]client.ObjectKey{}
 	for _, secret := range secrets.Items {
-		if parts := strings.Split(secret.Annotations[resourceAnnotation], "/"); len(parts) == 3 {
-			kind := schema.ParseGroupKind(parts[0])
-			resources[kind] = append(resources[kind], client.ObjectKey{Namespace: parts[1], Name: parts[2]})
-		}
+		kind, key := ResourceOf(secret.Annotations[resourceAnnotation])
+		resources[kind] = append(resources[kind], key)
 	}
 	return resources, nil
 }
