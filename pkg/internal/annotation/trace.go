@@ -45,6 +45,15 @@ func (m Marks) IsStale(r *record.Record) bool {
 	return slices.Contains(r.Superseded, m.Get(ExternalName)) && TraceOf(m.Object).Name == r.ExternalName
 }
 
+// OfAnotherCreate reports whether a namesake's record has other values than the resource, for a kind whose name identifies nothing.
+func (m Marks) OfAnotherCreate(r *record.Record) bool {
+	if r.UID == m.Object.GetUID() || r.Title.By == "" || r.Title.Key != "" {
+		return false
+	}
+	t := TraceOf(m.Object)
+	return t.By != "" && !t.Since.Equal(r.Title.Since)
+}
+
 // mirrorTrace leaves the last trace in place between the two halves of a replacement.
 func (m Marks) mirrorTrace(r *record.Record) {
 	if r.Title.By == "" {

@@ -58,7 +58,7 @@ func (k keeper) load(ctx context.Context) error {
 	switch {
 	case errors.Is(err, record.ErrCorrupt):
 		stored, err = nil, k.pass.SetRecordAside(ctx, l.slot, "could not be read")
-	case stored != nil && !stored.AppliesTo(mg.GetUID(), meta.GetExternalName(mg), token):
+	case stored != nil && (!stored.AppliesTo(mg.GetUID(), meta.GetExternalName(mg), token) || k.marks().OfAnotherCreate(stored)):
 		stored, err = nil, k.pass.SetRecordAside(ctx, l.slot, "belongs to an earlier resource of this name")
 	}
 	switch {
@@ -103,6 +103,9 @@ func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
 	}
 	before := l.known
 	if l.known = a.Known; !a.Store {
+		if l.loaded() && k.marks().WasRestored() && !p.Policy.ShouldUpdate() && !p.Policy.ShouldDelete() {
+			return l.slot.Declare(ctx, record.Record{})
+		}
 		return nil
 	}
 	if err := k.saveRecord(ctx); err != nil {

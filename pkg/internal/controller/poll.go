@@ -73,6 +73,9 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 	if mg.GetResourceVersion() != m.shown.version || m.ledger.slot.MayHaveChanged(ctx) || !c.loop.Client.SecretsAreAt(ctx, was.secrets) {
 		return result
 	}
+	if others, err := m.ledger.slot.Holders(ctx, known.Record.Title.Key); err != nil || engine.MayBeContested(&known.Record, others) {
+		return result
+	}
 	if c.Configs.HandWritten.Variant != nil {
 		// The author's function must not get the cache's own copy.
 		mg = kube.Copy(mg)

@@ -15,6 +15,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/internal/values"
 )
@@ -25,7 +26,7 @@ type adopter struct{ locator }
 // follow imports the object of the external name. past is the right that the resource had to it before its record was lost.
 func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts, error) {
 	r, name, marks := a.record, a.name, a.request.Resource
-	if past.By == ownership.Refused && a.deleting {
+	if past.By.Denied() && a.deleting {
 		return notOwn, nil
 	}
 	imported, err := a.importName(ctx, past)
@@ -35,6 +36,10 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 		return notYetKnown, fmt.Errorf("importing %q: %w", name, err)
 	case imported.Exists() && a.isGuess(imported):
 		return a.withoutGuess(ctx)
+	case imported.Exists() && a.deleting && past.By == "" && r.State == nil && r.Intent == nil:
+		return notOwn, nil
+	case imported.Exists() && a.deleting && a.hasOwn():
+		return notYetKnown, status.NeedsPerson("the external name has changed to %q, and this resource may own another object: remove the annotation to delete %q, or orphan the resource", name, r.ExternalName)
 	case imported.Exists():
 		return a.adopt(imported, name, past)
 	case marks.Ours() && r.ExternalName == "" && wait > 0:
@@ -42,6 +47,22 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 		return notYetKnown, a.waitToAppear(wait)
 	case r.Intent != nil || (a.deleting && a.hasOwn()):
 		return notYetKnown, fmt.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
+	}
+	return a.withoutObject(ctx, past)
+}
+
+// withoutObject follows an external name that finds nothing.
+func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (whereabouts, error) {
+	r, name := a.record, a.name
+	if past.By.Owns() && past.Config != "" && past.Config != a.request.Login.Config {
+		if !a.answered(record.IsObjectGone) {
+			return notYetKnown, a.askIfGone()
+		}
+		r.Entitle(ownership.Title{By: ownership.Named})
+	} else if trace := annotation.TraceOf(a.object); trace.By.Owns() && trace.Name == name && r.State == nil {
+		a.warnOfOtherAccount()
+	}
+	switch {
 	case a.deleting:
 		return provenAbsent, nil
 	case a.request.Policies.Create && a.finder.WouldBeCalled(ctx, name, a.arguments.Config):
@@ -83,11 +104,11 @@ func (s *subject) hasOwn() bool {
 // importName looks where the resource's own object was, and for any other where the manifest says.
 func (a adopter) importName(ctx context.Context, past ownership.Title) (lifecycle.State, error) {
 	var known ownership.Object
-	if trace := annotation.TraceOf(a.object); trace.Name == a.name && (trace.By.Owns() || !a.request.Resource.Ours()) {
+	if trace := annotation.TraceOf(a.object); trace.Name == a.name && (trace.By.Owned() || !a.request.Resource.Ours()) {
 		known = trace.Object
 	}
 	arguments := a.arguments.Config
-	if past.By.Owns() {
+	if past.By.Owned() {
 		arguments = finder.Identifier(a.finder).Within(arguments, past.Object)
 	}
 	return a.finder.Import(ctx, a.name, arguments, known)
@@ -151,6 +172,9 @@ func (a adopter) adopt(object lifecycle.State, name string, past ownership.Title
 			return where, err
 		}
 		past = ownership.Title{By: ownership.Refused}
+	}
+	if trace := annotation.TraceOf(a.object); past.By == "" && a.record.State == nil && trace.Name == name && a.elsewhere(trace.Title, object) != "" {
+		a.report.WarnOnce(status.Adopted, fmt.Sprintf("The annotations are of another external resource named %q, in another account or region. This resource does not manage that one.", name))
 	}
 	if a.hasOwn() || a.record.Intent != nil {
 		a.earlier = new(*a.known)

@@ -67,7 +67,9 @@ type Login struct {
 	// Settings are its arguments. Key changes whenever they do, and Identity whenever the account might have.
 	Settings      cty.Value
 	Key, Identity string
-	Secrets       mask.Secrets
+	// Config names the ProviderConfig.
+	Config  string
+	Secrets mask.Secrets
 }
 
 // Inputs reads what a manifest refers to.
@@ -203,6 +205,11 @@ func (s *subject) assess(ctx context.Context) (Action, error) {
 	}
 	s.readManifest(ctx, false)
 	s.listen()
+	if !s.request.Policies.manage() && s.record.State != nil {
+		// A handover must not wait until the object can be read.
+		s.record.Entitle(s.record.Title.Lapsed())
+		s.out.Store = true
+	}
 	where, err := locator{s}.locate(ctx)
 	if where == found && err == nil {
 		where, err = owner{s}.establish(ctx)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -40,7 +41,7 @@ func (l locator) locate(ctx context.Context) (whereabouts, error) {
 		return notYetKnown, err
 	}
 	r.SeeAnnotation(l.request.Resource.Get(annotation.ExternalName))
-	if r.Title.By == ownership.Refused && l.name == "" && r.ExternalName != "" {
+	if r.Title.By.Denied() && l.name == "" && r.ExternalName != "" {
 		// The name was taken back, so the resource is to have an object of its own.
 		r.Forget()
 		l.known.State, l.out.Store = lifecycle.State{}, true
@@ -57,7 +58,7 @@ func (l locator) locate(ctx context.Context) (whereabouts, error) {
 		}
 	}
 	switch by := r.Title.By; {
-	case r.State != nil && by == ownership.Refused && l.deleting:
+	case r.State != nil && by.Denied() && l.deleting:
 		return notOwn, nil
 	case r.State != nil && (by == ownership.Named || by == ownership.Refused):
 		return adopter{l}.reconsider(ctx)
@@ -124,7 +125,7 @@ func (l locator) refreshed(ctx context.Context, prior lifecycle.State) *Reading 
 
 // elsewhere returns what shows that a read has found a namesake of the owned object, or nothing.
 func (l locator) elsewhere(title ownership.Title, object lifecycle.State) string {
-	if !title.By.Owns() {
+	if !title.By.Owned() {
 		return ""
 	}
 	// A provider may respell a region or a project, but it is the pod's environment that can change the account.
@@ -172,15 +173,28 @@ func (l locator) doubtAbsence() (whereabouts, error) {
 	case recovery.WaitToAppear:
 		return notYetKnown, l.waitToAppear(wait)
 	case recovery.AskIfGone:
-		l.report.Set(xpv2.Unavailable())
-		return notYetKnown, l.ask(record.IsObjectGone, "the external resource %q was not found, and was last seen under another provider configuration, so it may be in another account. "+
-			`Put the ProviderConfig back, or set the annotation %s to "true" if the resource is really gone`, l.record.ExternalName, annotation.ConfirmAbsent)
+		return notYetKnown, l.askIfGone()
+	case recovery.Gone:
+		if !l.known.Seen && !l.request.Resource.RecordStored && !l.finder.StateOnly() {
+			l.warnOfOtherAccount()
+		}
 	case recovery.GoneAsAnswered:
 		l.answered(record.IsObjectGone)
 		l.record.ConfirmGone(identity)
 	}
 	l.report.Set(xpv2.Unavailable())
 	return provenAbsent, nil
+}
+
+func (l locator) askIfGone() error {
+	l.report.Set(xpv2.Unavailable())
+	return l.ask(record.IsObjectGone, "the external resource %q was not found, and was last seen under another provider configuration, so it may be in another account. "+
+		`Put the ProviderConfig back, or set the annotation %s to "true" if the resource is really gone`, cmp.Or(l.name, l.record.ExternalName), annotation.ConfirmAbsent)
+}
+
+// warnOfOtherAccount is for an object that is missing together with the record, which alone knew the credentials that saw it.
+func (l locator) warnOfOtherAccount() {
+	l.report.WarnOnce(status.PossibleLeak, fmt.Sprintf("Neither the external resource %q nor its record was found. If it was in another account, it is still there, and is not managed.", l.name))
 }
 
 func (l locator) waitToAppear(wait time.Duration) error {

@@ -56,7 +56,7 @@ func (o owner) establish(ctx context.Context) (whereabouts, error) {
 }
 
 func (o owner) observe(title ownership.Title) {
-	if !title.By.Owns() {
+	if !title.By.Owned() {
 		title.By = ownership.Named
 	}
 	if o.record.Entitle(title.Lapsed()); o.out.Taken && title.By == ownership.Named {
@@ -100,7 +100,11 @@ func (o owner) refuse(objection error) (whereabouts, error) {
 		*o.known = *o.earlier
 		return notYetKnown, fmt.Errorf("%w. This resource may own another object: correct the external name, or remove it", objection)
 	}
-	o.record.Entitle(ownership.Title{By: ownership.Refused})
+	denied := ownership.Refused
+	if o.record.Title.By.Owned() {
+		denied = ownership.Lost
+	}
+	o.record.Entitle(ownership.Title{By: denied})
 	o.record.KeepName(nil)
 	o.out.Store, o.known.Claimed, o.out.Release = true, false, ""
 	if o.record.Claim != "" {

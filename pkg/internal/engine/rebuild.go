@@ -104,9 +104,11 @@ func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
 	if l.record.Intent != nil {
 		l.record.DropIntent(false)
 	}
-	if past.By != "" && len(past.Scope) > 0 {
+	if past.By.Owned() && past.Config != "" {
 		// It says where the object was, which the status may not.
-		sighting.Object.Scope = past.Scope
+		if sighting.Object.Scope, sighting.Object.Config = past.Scope, past.Config; past.Config != l.request.Login.Config {
+			sighting.Under = ""
+		}
 	}
 	takeover := !marks.Ours() && past.By == ""
 	l.record.RebuildState(sighting, marks.Time(annotation.CreateSucceeded), takeover, l.request.Policies.Update)

@@ -10,8 +10,17 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/values"
 )
+
+// MayBeContested reports whether one of the holders of its object's key may have a better right than a record's resource.
+func MayBeContested(r *record.Record, others []ownership.Holder) bool {
+	own := ownership.Holder{Title: r.Title, UID: r.UID, Under: r.SeenUnder}
+	return r.Title.Managing && slices.ContainsFunc(others, func(other ownership.Holder) bool {
+		return ownership.Yields(own, other, ownership.Compare(own, other))
+	})
+}
 
 // rival objects if another live resource manages the object, and has the better right to it.
 func (o owner) rival(ctx context.Context, title ownership.Title) (objection, _ error) {

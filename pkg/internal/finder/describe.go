@@ -39,7 +39,7 @@ func (f Identifier) Describe(st lifecycle.State) *ownership.Object {
 		}
 		return &ownership.Object{Outputs: text}
 	}
-	o := &ownership.Object{Scope: f.scope(st.Value), Server: server(f.Settings)}
+	o := &ownership.Object{Scope: f.scope(st.Value), Server: server(f.Settings), Config: f.Config}
 	identity := f.splitIdentity(st.Identity, o)
 	if arn := strings.Split(Finder(f).public(st.Value, "arn"), ":"); len(arn) > 5 {
 		o.Scope = put(o.Scope, ownership.Account, arn[4])

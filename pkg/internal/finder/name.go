@@ -34,6 +34,8 @@ type Finder struct {
 	// Provider and Settings are the provider's schema and its effective configuration.
 	Provider *kinds.Settings
 	Settings cty.Value
+	// Config names the ProviderConfig that gave them.
+	Config string
 	// Name is the resource's external name so far.
 	Name string
 	// Public returns the text that the manifest shows. A secret that is part of it hides no name.

@@ -21,6 +21,8 @@ type Object struct {
 	Scope map[string]string `json:"scope,omitempty"`
 	// Server is a digest of the address that the Terraform provider was given, if it takes one.
 	Server string `json:"server,omitempty"`
+	// Config names the ProviderConfig that last saw it. Unlike a digest of credentials, that can go in an annotation.
+	Config string `json:"config,omitempty"`
 	// Arguments has a digest of each simple argument, if Key is made of an ID. Many IDs are unique only within a parent.
 	Arguments map[string]string `json:"arguments,omitempty"`
 	// Outputs has what an object that lives only in state shows in its status, since no read can bring that back.
@@ -35,6 +37,8 @@ const (
 	// Named is an object that the resource only reads so far. Refused is one that it was not allowed to adopt.
 	Named   Origin = "named"
 	Refused Origin = "refused"
+	// Lost is an object that was the resource's own, until another had the better right to it.
+	Lost Origin = "lost"
 
 	Created Origin = "created"
 	Adopted Origin = "adopted"
@@ -44,6 +48,12 @@ const (
 
 // Owns reports whether the object has become the resource's own.
 func (o Origin) Owns() bool { return o == Created || o == Adopted || o == TakenOver }
+
+// Owned reports whether it is or was. The external name then means that very object, wherever else it may lead.
+func (o Origin) Owned() bool { return o.Owns() || o == Lost }
+
+// Denied reports whether the resource has been told that the object is not its own.
+func (o Origin) Denied() bool { return o == Refused || o == Lost }
 
 // Title is a resource's right to an object.
 type Title struct {

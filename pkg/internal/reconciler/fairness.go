@@ -27,8 +27,8 @@ type waiter struct {
 
 func (s waiter) Wake() { s.kind.Wake(s.key) }
 
-// configLane names a resource's ProviderConfig.
-func configLane(mg resource.Managed) string {
+// ConfigOf names a resource's ProviderConfig.
+func ConfigOf(mg resource.Managed) string {
 	switch mg := mg.(type) {
 	case resource.LegacyManaged:
 		if ref := mg.GetProviderConfigReference(); ref != nil {
@@ -50,7 +50,7 @@ func (k *Kind) fairly(next reconcile.Reconciler) reconcile.Reconciler {
 	each, all := k.workers()
 	limiter := background.NewLimiter(all, func(held, free int) bool { return held < min(each, free) })
 	return reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-		release := limiter.Take(waiter{k, request.NamespacedName}, configLane(k.Peek(ctx, request.NamespacedName)))
+		release := limiter.Take(waiter{k, request.NamespacedName}, ConfigOf(k.Peek(ctx, request.NamespacedName)))
 		if release == nil {
 			return reconcile.Result{}, nil
 		}

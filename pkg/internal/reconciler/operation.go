@@ -115,7 +115,7 @@ func (p *Pass) BackOff(inputs string, limit time.Duration) error {
 // Reserve takes the place of an operation, before that is announced anywhere. If there is no room, the resource is woken later.
 func (p *Pass) Reserve() error {
 	k := p.Kind
-	if p.release = k.host.Operations.Reserve(waiter{k, p.Key}, k.GVK.String()+" "+configLane(p.Object)); p.release == nil {
+	if p.release = k.host.Operations.Reserve(waiter{k, p.Key}, k.GVK.String()+" "+ConfigOf(p.Object)); p.release == nil {
 		return status.Wait(min(p.PollInterval(), time.Minute))
 	}
 	return nil

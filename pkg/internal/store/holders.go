@@ -49,7 +49,7 @@ func declare(secret *corev1.Secret, r record.Record) {
 		return
 	}
 	holder := ownership.Holder{Title: r.Title, UID: r.UID, Under: r.SeenUnder}
-	holder.Key, holder.ID, holder.Identity = "", "", nil
+	holder.Key, holder.ID, holder.Identity, holder.Config = "", "", nil, ""
 	text, _ := json.Marshal(holder) //nolint:errchkjson // It has only strings and a time.
 	secret.Labels[objectLabel], secret.Annotations[holderAnnotation] = r.Title.Key, string(text)
 }

@@ -83,6 +83,10 @@ func (w *world) judgeCreate(r *subject, o *object) {
 	if r.adopted && r.sure && r.object.gone && !sameName && ((w.kind.regional && r.spec().Name == "") || (!w.kind.regional && !r.allowReplace)) {
 		w.fail(breach{nothingLost, "an adopted object comes back under another name"}, r, o.at)
 	}
+	// Another that had an object here may be told that this one is not its own.
+	for _, other := range w.resources {
+		other.sure = other.sure && other.home != o.at
+	}
 	r.adopted, r.created = r.adopted && sameName, true
 	r.superseded = append(r.superseded, r.home.name, r.named)
 	r.named, r.forgot = "", r.forgot || r.stale || (r.named != "" && r.named != o.at.name)

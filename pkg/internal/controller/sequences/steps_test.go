@@ -218,6 +218,8 @@ func (w *world) duplicate(r *subject, newName bool) *subject {
 	c := &subject{
 		args: *from.forProvider(), pinned: r.annotation(), login: r.login, allowReplace: r.allowReplace, observes: r.observes,
 		home: r.home, isCopy: r.annotation() != "",
+		// It may come upon a record of its original's.
+		drawn: r.drawn, mayPublish: r.drawn != "",
 	}
 	if !w.enter(c, from) {
 		return nil
