@@ -36,10 +36,10 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 		return notYetKnown, fmt.Errorf("importing %q: %w", name, err)
 	case imported.Exists() && a.isGuess(imported):
 		return a.withoutGuess(ctx)
-	case imported.Exists() && a.deleting && past.By == "" && r.State == nil && r.Intent == nil:
-		return notOwn, nil
 	case imported.Exists() && a.deleting && a.hasOwn():
 		return notYetKnown, status.NeedsPerson("the external name has changed to %q, and this resource may own another object: remove the annotation to delete %q, or orphan the resource", name, r.ExternalName)
+	case imported.Exists() && a.deleting && past.By == "" && r.Intent == nil:
+		return notOwn, nil
 	case imported.Exists():
 		return a.adopt(imported, name, past)
 	case marks.Ours() && r.ExternalName == "" && wait > 0:
@@ -54,7 +54,7 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 // withoutObject follows an external name that finds nothing.
 func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (whereabouts, error) {
 	r, name := a.record, a.name
-	if past.By.Owns() && past.Config != "" && past.Config != a.request.Login.Config {
+	if a.underAnotherConfig(past) {
 		if !a.answered(record.IsObjectGone) {
 			return notYetKnown, a.askIfGone()
 		}
@@ -76,6 +76,27 @@ func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (where
 	}
 	a.report.Set(xpv2.Unavailable())
 	return notYetKnown, cmp.Or(a.arguments.unavailable, fmt.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
+}
+
+// inherit checks a record that an earlier resource of this name has left, and that has only the external name in common with it.
+func (a adopter) inherit(ctx context.Context) error {
+	r, marks := a.record, a.request.Resource
+	if !marks.RecordStored || marks.Ours() || r.Title.Managing || r.Title.Key == "" || r.State == nil || a.name != r.ExternalName || a.name == "" {
+		return nil
+	}
+	meant, err := a.finder.Import(ctx, a.name, a.arguments.Config, r.Title.Object)
+	if err != nil {
+		return fmt.Errorf("importing %q: %w", a.name, err)
+	}
+	if meant.Exists() && r.Title.Is(*finder.Identifier(a.finder).Describe(meant)) {
+		return nil
+	}
+	if r.Title.By.Owns() {
+		a.report.Warn(status.PossibleLeak, fmt.Sprintf("An earlier resource of this name managed %q, which this manifest does not lead to. If that still exists, it is not managed.", a.name))
+	}
+	r.Forget()
+	a.known.State = lifecycle.State{}
+	return nil
 }
 
 // takeBack adopts the object of a superseded name, if the rest of the manifest asks for that name too and it exists again.
@@ -188,7 +209,7 @@ func (a adopter) adopt(object lifecycle.State, name string, past ownership.Title
 		return notYetKnown, err
 	}
 	was, newObject := a.record.Title, a.known.NewObject
-	if a.take(); was.Key != "" && was.Key == sighting.Object.Key && len(ownership.Differences(was.Scope, sighting.Object.Scope)) == 0 {
+	if a.take(); was.Is(*sighting.Object) {
 		a.known.NewObject = newObject
 	}
 	if a.record.Adopt(sighting); past.By != "" {

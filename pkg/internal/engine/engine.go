@@ -205,6 +205,9 @@ func (s *subject) assess(ctx context.Context) (Action, error) {
 	}
 	s.readManifest(ctx, false)
 	s.listen()
+	if err := (adopter{locator{s}}).inherit(ctx); err != nil {
+		return Blocked, err
+	}
 	if !s.request.Policies.manage() && s.record.State != nil {
 		// A handover must not wait until the object can be read.
 		s.record.Entitle(s.record.Title.Lapsed())

@@ -219,6 +219,48 @@ func TestAManifestThatGoesBackToASupersededNameGetsAnObjectOfThatName(t *testing
 	}
 }
 
+func TestANamesakeInheritsARecordOnlyIfItsManifestLeadsToThatObject(t *testing.T) {
+	for region, want := range map[string]ownership.Origin{"north": ownership.Created, "south": ownership.Adopted} {
+		r := created(t, "log", `{name: same, region: north}`)
+		r.putLog("south", "same")
+		r.object.SetUID("another")
+		r.object.SetAnnotations(map[string]string{annotation.ExternalName: "same", annotation.AllowReplace: "true"})
+		r.edit(`{name: same, region: ` + region + `}`)
+		r.restart()
+		a := r.reconcile(upToDate)
+		equal(t, "origin, region, warned", []any{r.stored.Title.By, r.stored.Title.Scope["region"], len(events(a, status.PossibleLeak)) > 0}, []any{want, region, region == "south"})
+	}
+}
+
+func TestAnObjectThatIsMissingTogetherWithItsRecord(t *testing.T) {
+	for name, lose := range map[string]func(*resource){"with its status": (*resource).loseRecord, "with its annotations": (*resource).restore} {
+		for config, w := range map[string]want{"first": creates, "second": asksIfGone} {
+			t.Run(name+" under the "+config+" config", func(t *testing.T) {
+				r := newResource(t, "bucket", `{name: logs}`)
+				r.Login.Config = "first"
+				r.create()
+				r.logInTo("other")
+				r.Login.Config = config
+				lose(r)
+				equal(t, "warned", len(events(r.reconcile(w), status.PossibleLeak)) > 0, w == creates)
+				if w == asksIfGone {
+					r.annotate(annotation.ConfirmAbsent, "true")
+					r.reconcile(creates)
+				}
+			})
+		}
+	}
+}
+
+func TestAResourceThatIsBeingDeletedAdoptsNothing(t *testing.T) {
+	adopting(t, "bucket", `{name: logs}`, cloud.Fields{"name": "logs"}).leavesItsObject()
+
+	r := created(t, "server", `{name: web}`)
+	r.annotate(annotation.ExternalName, r.put("", cloud.Fields{"name": "web"}).ID)
+	r.delete()
+	r.reconcile(blocked("may own another object"))
+}
+
 func TestARecordOfTheFirstReleaseGetsItsTitle(t *testing.T) {
 	for by, arrange := range map[ownership.Origin]func() *resource{
 		ownership.Created: func() *resource { return created(t, "bucket", `{name: logs}`) },

@@ -104,11 +104,12 @@ func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
 	if l.record.Intent != nil {
 		l.record.DropIntent(false)
 	}
-	if past.By.Owned() && past.Config != "" {
-		// It says where the object was, which the status may not.
-		if sighting.Object.Scope, sighting.Object.Config = past.Scope, past.Config; past.Config != l.request.Login.Config {
-			sighting.Under = ""
-		}
+	// The trace says where the object was, which the status may not.
+	if past.By.Owned() && past.Scope != nil {
+		sighting.Object.Scope = past.Scope
+	}
+	if l.underAnotherConfig(past) {
+		sighting.Under, sighting.Object.Config = "", past.Config
 	}
 	takeover := !marks.Ours() && past.By == ""
 	l.record.RebuildState(sighting, marks.Time(annotation.CreateSucceeded), takeover, l.request.Policies.Update)
@@ -118,6 +119,10 @@ func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
 	past.By = cmp.Or(past.By, ownership.Named)
 	l.record.Entitle(past)
 	return nil
+}
+
+func (s *subject) underAnotherConfig(past ownership.Title) bool {
+	return past.By.Owned() && past.Config != "" && past.Config != s.request.Login.Config
 }
 
 // askForNewValues lets a kind that lives only in state be created again, once a person has said so.

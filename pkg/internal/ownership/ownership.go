@@ -29,6 +29,11 @@ type Object struct {
 	Outputs json.RawMessage `json:"outputs,omitempty"`
 }
 
+// Is reports whether two descriptions are of one object, for all that they show.
+func (o Object) Is(other Object) bool {
+	return o.Key != "" && o.Key == other.Key && len(Differences(o.Scope, other.Scope)) == 0
+}
+
 // Origin is how an object came to a resource. Its values are stored.
 type Origin string
 

@@ -48,6 +48,8 @@ type subject struct {
 	object *object
 	// named is an external name that its user gave, until it manages that object.
 	named string
+	// carried is the external name with which it came to another namespace, where that is all that it has to go by.
+	carried string
 	// earned is set once it has managed the object at home, watched once it has observed that.
 	earned, watched bool
 	// adopted is set while its object is one that its user named, and created while it is one that it made. Neither is where that is open to doubt.
@@ -87,7 +89,7 @@ func (r *subject) letGo() {
 // take notes that the resource manages an object.
 func (r *subject) take(o *object) {
 	r.object, r.home, r.earned, r.sure, r.mayPublish = o, o.at, true, true, true
-	o.keeper, o.contested, r.isCopy = r, false, false
+	o.keeper, o.contested, r.isCopy, r.carried = r, false, false, ""
 }
 
 // model is what the test knows from the steps, the cloud and the public side of the resources. It never reads a record.
@@ -132,7 +134,7 @@ func (m *model) replaces(r *subject, o *object) bool {
 // objection says why a resource may not manage an object. It is empty if it may.
 func (m *model) objection(r *subject, o *object) string {
 	// With its record lost, a pinned name is all that a resource may have to go by.
-	named := m.resolve(r, r.named) == o.at || (r.forgot && m.resolve(r, r.pinned) == o.at)
+	named := m.resolve(r, r.named) == o.at || (r.forgot && m.resolve(r, r.pinned) == o.at) || m.resolve(r, r.carried) == o.at
 	switch holder := o.holder(); {
 	case r.observes:
 		return "while it only observes"

@@ -351,7 +351,7 @@ func (w *world) restore(records bool) string {
 		secret, key := w.connection(r), r.key
 		if free, found := w.freeKey(namespaces, []string{r.key.Name}); found && r == moved {
 			did += ", and move " + r.String()
-			r.key = free
+			r.key, r.carried = free, r.annotation()
 			did += " to " + r.String()
 		}
 		if secret.Name != "" {
@@ -365,7 +365,9 @@ func (w *world) restore(records bool) string {
 		if r.sure = false; !records || r.key != key {
 			r.forgot, r.adopted, r.created = true, false, false
 		}
+		said := w.warnings.of[r.live.GetUID()]
 		w.submit(r, r.live)
+		w.warnings.of[r.live.GetUID()] = said
 	}
 	for _, o := range w.objects {
 		o.contested = true
