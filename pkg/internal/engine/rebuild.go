@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
@@ -17,6 +16,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -157,26 +157,30 @@ func (l locator) rebuildIntent() bool {
 	return true
 }
 
-// shownState decodes status.atProvider, or else the outputs of a trace with the arguments. It is null if there is neither.
+// shownState decodes status.atProvider, or else the outputs of a trace over the arguments. It is null if there is neither.
 func (l locator) shownState(outputs []byte) (cty.Value, error) {
+	decode := func(raw map[string]any, lenient bool) (cty.Value, error) {
+		decoder := codec.Decoder{View: kinds.AtProvider, Lenient: lenient}
+		return decoder.Decode(l.kind.Schema.Body, l.kind.Fields, manifest.AtProvider.String(), raw)
+	}
 	raw, err := manifest.AtProvider.Get(l.object)
 	if err != nil {
 		return cty.NilVal, err
+	} else if len(raw) > 0 {
+		return decode(raw, l.kind.Behaviour.IgnoreUnknownFields)
 	}
-	decoder := codec.Decoder{View: kinds.AtProvider, Lenient: l.kind.Behaviour.IgnoreUnknownFields}
-	if len(raw) == 0 {
-		parsed, _ := codec.Parse(outputs)
-		traced, _ := parsed.(map[string]any)
-		if len(traced) == 0 {
-			return cty.NilVal, nil
-		}
-		raw, decoder.Lenient = codec.Encoder{View: kinds.AtProvider}.Encode(l.kind.Fields, cty.UnknownAsNull(l.arguments.Config)), true
-		maps.Copy(raw, traced)
-		if err := codec.Recast(raw, &raw); err != nil {
-			return cty.NilVal, err
+	parsed, _ := codec.Parse(outputs) // Most traces have none.
+	if raw, _ = parsed.(map[string]any); len(raw) == 0 {
+		return cty.NilVal, nil
+	}
+	traced, err := decode(raw, true)
+	shown := cty.UnknownAsNull(l.arguments.Config)
+	for name, v := range values.Entries(traced) {
+		if l.kind.Fields.Named(name).Schema.Computed && !v.IsNull() {
+			shown = values.WithAttr(shown, name, v)
 		}
 	}
-	return decoder.Decode(l.kind.Schema.Body, l.kind.Fields, manifest.AtProvider.String(), raw)
+	return shown, err
 }
 
 // lacksOutputs reports whether a rebuilt state lacks the secrets which were the whole point of it.
