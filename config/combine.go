@@ -77,6 +77,7 @@ func (s *combiner) combine() {
 		}
 		take(s, w, "stateOnly", w.StateOnly, &behaviour.StateOnly)
 		take(s, w, "onCreateError", w.OnCreateError, &behaviour.OnCreateError)
+		take(s, w, "replaceOrder", w.ReplaceOrder, &behaviour.ReplaceOrder)
 		if w.ExternalName != nil && s.externalNameFits(w.at.in("externalName"), w.ExternalName) {
 			take(s, w, "externalName", w.ExternalName, &behaviour.ExternalName)
 		}

@@ -142,7 +142,9 @@ type Behaviour struct {
 	StateOnly *bool `json:"stateOnly,omitempty"`
 	// OnCreateError is the default of the planewright.io/on-create-error annotation.
 	OnCreateError CreateErrorPolicy `json:"onCreateError,omitempty"`
-	Lookup        *Lookup           `json:"lookup,omitempty"`
+	// ReplaceOrder is the default of the planewright.io/replace-order annotation.
+	ReplaceOrder ReplaceOrder `json:"replaceOrder,omitempty"`
+	Lookup       *Lookup      `json:"lookup,omitempty"`
 
 	// The rest has no YAML form. It is what a kind needs to behave as it did under
 	// upjet, and a rule written in Go may turn it on for any kind.
@@ -183,6 +185,17 @@ const (
 	Retry CreateErrorPolicy = "retry"
 	// Hold waits for a person.
 	Hold CreateErrorPolicy = "hold"
+)
+
+// ReplaceOrder says which half of a replacement comes first.
+type ReplaceOrder string
+
+// The orders of a replacement.
+const (
+	// DeleteFirst deletes the old object, and then creates the new one.
+	DeleteFirst ReplaceOrder = "delete-first"
+	// CreateFirst creates the new object, lets the references follow, and then deletes the old one.
+	CreateFirst ReplaceOrder = "create-first"
 )
 
 // Lookup finds the object of a resource whose ID the server assigns. A data

@@ -36,6 +36,7 @@ func TestEachFaultIsNamedOnce(t *testing.T) {
 		{db("plural: Dbs"), "lower-case"},
 		{db("version: v1.0"), "Kubernetes version"},
 		{db("onCreateError: Hold"), `the nearest is "hold"`},
+		{db("replaceOrder: createFirst"), `the nearest is "create-first"`},
 		{db("timeouts: {create: 2 days}"), "must be a duration"},
 		{db("timeouts: {crate: 1h}"), `the nearest is "create"`},
 		{subnet("timeouts: {create: 1h}"), "has no timeouts"},

@@ -78,6 +78,9 @@ func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
 	if policy := rule.OnCreateError; policy != "" && policy != Retry && policy != Hold {
 		r.fail(at.in("onCreateError"), missing("policy", string(policy), slices.Values([]string{string(Retry), string(Hold)})))
 	}
+	if order := rule.ReplaceOrder; order != "" && order != DeleteFirst && order != CreateFirst {
+		r.fail(at.in("replaceOrder"), missing("order", string(order), slices.Values([]string{string(DeleteFirst), string(CreateFirst)})))
+	}
 	for key := range maps.Keys(rule.ConnectionDetails) {
 		r.fail(at.in("connectionDetails", key), checkSecretKey(key))
 	}
@@ -92,7 +95,7 @@ func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
 	if isData {
 		for key, given := range map[string]bool{
 			"externalName": rule.ExternalName != nil, "leaveAlone": len(rule.LeaveAlone) > 0, "stateOnly": rule.StateOnly != nil,
-			"onCreateError": rule.OnCreateError != "", "lookup": rule.Lookup != nil,
+			"onCreateError": rule.OnCreateError != "", "replaceOrder": rule.ReplaceOrder != "", "lookup": rule.Lookup != nil,
 			"NamedByMetadata": rule.NamedByMetadata, "ReadByID": rule.ReadByID, "KnownID": rule.KnownID, "NoLateInit": len(rule.NoLateInit) > 0,
 		} {
 			if given {

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -29,10 +28,9 @@ func newAWS(t *testing.T, o harness.Options) aws {
 	moto := harness.Moto(t)
 	a := aws{moto: moto, wire: moto.Proxy(t)}
 	o.Env = testbed.AWSEnv(moto.URL)
-	a.Scope = harness.NewReal(t, "aws", o,
-		"--config", filepath.Join(testbed.Root(), "hack", "e2e", "testdata", "aws.yaml"),
+	a.Scope = harness.NewReal(t, "aws", o, append(awsConfig(t),
 		"--include", "^aws_iam_(role|policy|role_policy_attachment|user|access_key)$",
-		"--include", "^aws_(vpc|subnet|route|security_group|security_group_rule|ssm_parameter|cloudwatch_log_group)$")
+		"--include", "^aws_(vpc|subnet|route|security_group|security_group_rule|ssm_parameter|cloudwatch_log_group|s3_bucket|s3_bucket_versioning)$")...)
 	a.Configure(testbed.AWSArguments(a.wire.URL))
 	return a
 }

@@ -131,6 +131,11 @@ func (v *verdict) count() {
 	v.mentioned = max(v.mentioned, min(unmanaged, v.admitted))
 	v.leaks = max(v.leaks, unmanaged-v.admitted)
 	v.duplicates = max(v.duplicates, made-1-v.admitted)
+	if exists, named := v.oldObject(); exists && named {
+		v.mentioned = max(v.mentioned, 1)
+	} else if exists && v.posture() != asking {
+		v.leaks = max(v.leaks, 1)
+	}
 	if v.stranger != nil {
 		now, _ := v.account.Get(v.stranger.Type, v.stranger.ID)
 		if name == v.stranger.ID || now.Serial != v.stranger.Serial || now.Fields.JSON() != v.stranger.Fields.JSON() {

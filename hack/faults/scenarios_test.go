@@ -36,6 +36,9 @@ var (
 var scenarios = []scenario{
 	{name: "SIGKILL at each step of a create", run: dying(syscall.SIGKILL, createSteps, nil), whole: true},
 	{name: "SIGKILL at each step of an update or a delete", run: dying(syscall.SIGKILL, changeSteps, nil)},
+	{name: "SIGKILL at each step of a replacement that creates first", run: dying(syscall.SIGKILL, replaceSteps(), nil)},
+	{name: "SIGKILL in such a replacement, then the managed resource is deleted", run: dying(syscall.SIGKILL, replaceSteps(), (*subject).remove), untidy: true, slow: true},
+	{name: "SIGKILL in such a replacement, then the record is lost or corrupt", run: replacedWithoutRecord, slow: true},
 	{name: "SIGKILL at a random moment", run: atRandom(syscall.SIGKILL)},
 	{name: "SIGTERM at each step, with time to finish", run: drained},
 	{name: "SIGTERM at each step, without time to finish", run: dying(syscall.SIGTERM, everyStep, nil), flags: hurried},

@@ -98,6 +98,10 @@ func patchOf(what, text string) write {
 }
 
 func recordOf(what, text string) write {
+	return recordThat(what, func(record []byte) bool { return bytes.Contains(record, []byte(text)) })
+}
+
+func recordThat(what string, is func(record []byte) bool) write {
 	return write{what, func(r harness.Request) bool {
 		var secret corev1.Secret
 		if _, _, err := scheme.Codecs.UniversalDeserializer().Decode([]byte(r.Body), nil, &secret); err != nil {
@@ -108,7 +112,7 @@ func recordOf(what, text string) write {
 			return false
 		}
 		plain, err := io.ReadAll(record)
-		return err == nil && bytes.Contains(plain, []byte(text))
+		return err == nil && is(plain)
 	}}
 }
 

@@ -50,8 +50,10 @@ var (
 	}
 )
 
-func kinds() []kind {
-	if full {
+func kinds(op cloud.Op) []kind {
+	if op == replace {
+		return replaceable
+	} else if full {
 		return allKinds
 	}
 	return allKinds[:5]
@@ -80,6 +82,9 @@ type subject struct {
 	spared bool
 	// stranger is an object of the same name that was there before.
 	stranger *cloud.Object
+	// old is the object that a replacement is to delete.
+	old        *cloud.Object
+	oldIsNamed bool
 }
 
 func (s *subject) String() string {
@@ -91,13 +96,17 @@ func (s *subject) match(op cloud.Op) cloud.Match {
 	if s.kind.stateOnly && op == create {
 		op = cloud.Draw
 	}
-	return cloud.Match{Op: op, Type: s.kind.terraformType(), Name: s.label}
+	name := s.label
+	if s.step.op == replace && op == create {
+		name += successor
+	}
+	return cloud.Match{Op: op, Type: s.kind.terraformType(), Name: name}
 }
 
-// objects lists all that was ever created for the subject, and still exists.
+// objects lists all that was ever created for the subject, and still exists, but for a replaced object.
 func (s *subject) objects() []cloud.Object {
 	return slices.DeleteFunc(s.account.Objects(s.kind.terraformType()), func(o cloud.Object) bool {
-		return !strings.HasPrefix(o.Name(), s.label) || (s.stranger != nil && o.Serial == s.stranger.Serial)
+		return !strings.HasPrefix(o.Name(), s.label) || (s.stranger != nil && o.Serial == s.stranger.Serial) || (s.old != nil && o.Serial == s.old.Serial)
 	})
 }
 
@@ -147,6 +156,9 @@ func (s *subject) converged() bool {
 	if s.kind.stateOnly {
 		return true
 	}
+	if exists, named := s.oldObject(); exists && !named {
+		return false
+	}
 	object, _ := s.account.Get(s.kind.terraformType(), s.ExternalName())
 	return object.Fields.String(s.field.cloud) == s.value && s.Field("status.atProvider."+s.field.manifest) == s.value
 }
@@ -160,12 +172,12 @@ func (s *subject) answer() {
 	}
 }
 
-var leakCount = regexp.MustCompile(`nothing manages: (\d+)`)
+var leakCount = regexp.MustCompile(`^(A|\d+) failed create`)
 
 // possibleLeaks is how many the status owns up to.
 func (s *subject) possibleLeaks() (n int) {
 	if found := leakCount.FindStringSubmatch(s.Condition("PossibleLeaks").Message); found != nil {
-		n, _ = strconv.Atoi(found[1]) // they are digits
+		n, _ = strconv.Atoi(strings.Replace(found[1], "A", "1", 1)) // they are digits
 	}
 	return n
 }

@@ -54,7 +54,7 @@ func newTrial(t *testing.T, s scenario) *trial {
 func (tr *trial) cast(steps ...step) {
 	var rounds [][]*subject
 	for _, st := range steps {
-		suited := slices.DeleteFunc(slices.Clone(kinds()), func(k kind) bool { return !st.suits(k) })
+		suited := slices.DeleteFunc(slices.Clone(kinds(st.op)), func(k kind) bool { return !st.suits(k) })
 		for round, at := range tr.random.Perm(len(suited)) {
 			if round == len(rounds) {
 				rounds = append(rounds, nil)
@@ -107,6 +107,8 @@ func (tr *trial) begin() {
 			s.Object = tr.apply(s, s.label)
 		case update:
 			s.edit(s.field, secondValue)
+		case replace:
+			s.replace()
 		default:
 			s.remove()
 		}

@@ -12,6 +12,7 @@
 //	sandbox_image     its name  the name as external name; import cannot read source
 //	sandbox_flag      its name  a value with capitals never converges
 //	sandbox_queue     region/name  an external name template; schema version 1 with an upgrader
+//	sandbox_bucket_policy  its bucket  a setting of a parent, which a create overwrites
 //	sandbox_log       its name  namesakes in other regions and accounts; a generated name
 //
 //	framework

@@ -17,7 +17,7 @@ import (
 // Other tests trust the sandbox to be a well-behaved provider. Terraform checks
 // every reply of one.
 func TestTerraformAcceptsTheProvider(t *testing.T) {
-	for protocol, objects := range map[int]int{5: 13, 6: 14} {
+	for protocol, objects := range map[int]int{5: 14, 6: 15} {
 		t.Run(fmt.Sprint("protocol ", protocol), func(t *testing.T) {
 			c := cloud.Start()
 			defer c.Close()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
@@ -30,7 +31,7 @@ func sdkProvider(s *session) *schema.Provider {
 		ResourcesMap:   map[string]*schema.Resource{logType: regionalLog()},
 		DataSourcesMap: dataSources(),
 	}
-	for _, r := range []*sdkResource{bucket(), network(), gateway(), server(), ticket(), image(), flag(), queue()} {
+	for _, r := range []*sdkResource{bucket(), bucketPolicy(), network(), gateway(), server(), ticket(), image(), flag(), queue()} {
 		p.ResourcesMap[r.typ] = r.complete()
 	}
 	return p
@@ -45,6 +46,8 @@ type sdkResource struct {
 	// identity is the one attribute of the resource's identity, which equals the ID.
 	identity   string
 	noImporter bool
+	// overwrites makes a create replace the fields of an object that has the ID.
+	overwrites bool
 	// unreadable arguments are sent and never read back.
 	unreadable []string
 	// stored changes the fields as the service would before it stores them.
@@ -76,6 +79,9 @@ func (r *sdkResource) create(ctx context.Context, d *schema.ResourceData, meta a
 		id = r.id(s, d)
 	}
 	reply, err := s.Do(ctx, cloud.Create, r.typ, id, r.fields(d))
+	if err != nil && r.overwrites && strings.Contains(err.Error(), "already exists") {
+		reply, err = s.Do(ctx, cloud.Update, r.typ, id, r.fields(d))
+	}
 	if reply.Object.ID != "" {
 		d.SetId(reply.Object.ID)
 		err = errors.Join(err, r.setIdentity(d))

@@ -63,6 +63,16 @@ func bucket() *sdkResource {
 	}
 }
 
+func bucketPolicy() *sdkResource {
+	return &sdkResource{
+		typ: "sandbox_bucket_policy", identity: "bucket", overwrites: true,
+		id: func(_ *session, d *schema.ResourceData) string { return d.Get("bucket").(string) },
+		Resource: schema.Resource{Schema: sdkFields{
+			"bucket": {Type: schema.TypeString, Required: true, ForceNew: true}, "description": sdkText(),
+		}},
+	}
+}
+
 func network() *sdkResource {
 	return &sdkResource{typ: "sandbox_network", identity: "id", Resource: schema.Resource{Schema: sdkFields{
 		"name":       sdkLabel(),

@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"io"
 	"net/http"
@@ -13,14 +14,14 @@ import (
 
 // AWSCall is a request to the emulator.
 type AWSCall struct {
-	// Action is such as CreateRole. It is empty for a REST API such as S3's.
+	// Action is such as CreateRole. For a REST API such as S3's, it is the method, the path and the query: PUT /logs?policy=.
 	Action string
 	Body   string
 }
 
 // IsWrite reports whether the call may change something.
 func (c AWSCall) IsWrite() bool {
-	return !strings.HasPrefix(c.Action, "Get") && !strings.HasPrefix(c.Action, "List") && !strings.HasPrefix(c.Action, "Describe")
+	return !slices.ContainsFunc([]string{"Get", "List", "Describe", "GET ", "HEAD "}, func(read string) bool { return strings.HasPrefix(c.Action, read) })
 }
 
 // Proxy starts a proxy in front of the emulator, which stops with the test.
@@ -35,7 +36,7 @@ func (m *Moto) Proxy(t testing.TB) *Proxy[AWSCall] {
 			return AWSCall{Action: action, Body: string(body)}
 		}
 		form, _ := url.ParseQuery(string(body))
-		return AWSCall{Action: form.Get("Action"), Body: string(body)}
+		return AWSCall{Action: cmp.Or(form.Get("Action"), r.Method+" "+r.URL.RequestURI()), Body: string(body)}
 	})
 	t.Cleanup(p.Close)
 	return p
@@ -56,28 +57,34 @@ func (m *Moto) InAccount(id string) *Moto {
 	return &there
 }
 
-// Query calls an action of iam or ec2 as an outsider would. Parameters are name=value.
+// Query calls an action of iam, ec2 or elasticloadbalancing as an outsider would. Parameters are name=value.
 func (m *Moto) Query(t testing.TB, service, action string, parameters ...string) Element {
 	t.Helper()
-	form := url.Values{"Action": {action}, "Version": {map[string]string{"iam": "2010-05-08", "ec2": "2016-11-15"}[service]}}
+	form := url.Values{"Action": {action}, "Version": {map[string]string{"iam": "2010-05-08", "ec2": "2016-11-15", "elasticloadbalancing": "2015-12-01"}[service]}}
 	for _, parameter := range parameters {
 		name, value, _ := strings.Cut(parameter, "=")
 		form.Add(name, value)
 	}
 	var root Element
-	Must(t, xml.Unmarshal(m.post(t, service, form.Encode(), http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}), &root))
+	Must(t, xml.Unmarshal(m.send(t, service, http.MethodPost, "", form.Encode(), http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}), &root))
 	return root
 }
 
 // JSON calls an action of a JSON API, such as AmazonSSM.GetParameter of ssm.
 func (m *Moto) JSON(t testing.TB, service, target, body string) []byte {
 	t.Helper()
-	return m.post(t, service, body, http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {target}})
+	return m.send(t, service, http.MethodPost, "", body, http.Header{"Content-Type": {"application/x-amz-json-1.1"}, "X-Amz-Target": {target}})
 }
 
-func (m *Moto) post(t testing.TB, service, body string, header http.Header) []byte {
+// S3 calls that API, as in PUT and /logs?versioning.
+func (m *Moto) S3(t testing.TB, method, path, body string) string {
 	t.Helper()
-	request, err := http.NewRequest(http.MethodPost, m.URL, strings.NewReader(body))
+	return string(m.send(t, "s3", method, path, body, http.Header{"Content-Type": {"application/xml"}}))
+}
+
+func (m *Moto) send(t testing.TB, service, method, path, body string, header http.Header) []byte {
+	t.Helper()
+	request, err := http.NewRequest(method, m.URL+path, strings.NewReader(body))
 	Must(t, err)
 	request.Header = header
 	// The emulator takes the service and region from here, and checks no signature.

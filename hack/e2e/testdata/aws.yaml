@@ -30,6 +30,10 @@ resources:
     fields:
       user:
         references: [{resource: aws_iam_user}]
+  aws_s3_bucket_versioning:
+    fields:
+      bucket:
+        references: [{resource: aws_s3_bucket}]
 dataSources:
   aws_vpc:
     group: ec2

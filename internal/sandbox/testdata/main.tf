@@ -57,6 +57,10 @@ resource "sandbox_image" "i" {
   source = "there"
 }
 
+resource "sandbox_bucket_policy" "p" {
+  bucket = "b"
+}
+
 resource "sandbox_flag" "f" {
   name  = "f"
   value = "on"

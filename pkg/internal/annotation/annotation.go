@@ -14,6 +14,7 @@ import (
 const (
 	PlanOnly      = "planewright.io/plan-only"
 	AllowReplace  = "planewright.io/allow-replace"
+	ReplaceOrder  = "planewright.io/replace-order"
 	LeaveAlone    = "planewright.io/leave-alone"
 	OnCreateError = "planewright.io/on-create-error"
 	AcceptPlan    = "planewright.io/accept-plan"

@@ -1,6 +1,7 @@
 package annotation
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	restored = "planewright.io/restored"
 	// attempt holds the token of the last create and, after a slash, the key that was proven absent before it.
 	attempt = "planewright.io/create-attempt"
+	// retired holds the external name of the object that a replacement has yet to delete.
+	retired = "planewright.io/retired"
 )
 
 // restoreWindow is how long after an object that its record may still arrive from a backup.
@@ -71,6 +74,17 @@ func (m Marks) Attempt() (token, provenAbsent string) {
 	return token, provenAbsent
 }
 
+// Retired returns the name of the object that a replacement had yet to delete, if any.
+func (m Marks) Retired() string {
+	if !m.Ours() {
+		return ""
+	}
+	return m.Get(retired)
+}
+
+// AnnounceRetirement notes the object that the announced create is to replace.
+func (m Marks) AnnounceRetirement(name string) { m.set(retired, name) }
+
 // CreateIncomplete reports whether the last create was announced, and has no outcome.
 func (m Marks) CreateIncomplete() bool {
 	pending := m.Time(CreatePending)
@@ -119,6 +133,7 @@ func (m Marks) Mirror(r *record.Record) {
 	if r.State != nil && !r.IsNewName(m.Get(ExternalName)) && !m.IsStale(r) {
 		m.set(ExternalName, r.ExternalName)
 	}
+	m.set(retired, cmp.Or(r.Retired, &record.Record{}).ExternalName)
 	m.mirrorTrace(r)
 	foundAfterAll := r.State != nil && m.LastCreateFailed()
 	if (!m.CreateIncomplete() && !foundAfterAll) || (r.Intent != nil && r.Intent.Phase() != record.Refused) {

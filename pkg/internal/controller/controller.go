@@ -5,6 +5,7 @@ package controller
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -44,7 +45,10 @@ type Runtime struct {
 	Configs *providerconfig.Resolver
 	Pool    *pool.Pool
 
-	watchers reference.Watchers
+	// watchers wakes a resource for its targets, and waiters for its referrers.
+	watchers, waiters reference.Watchers
+	served            sync.Map // of *controller, by schema.GroupKind
+	lastDeletion      latest
 }
 
 // controller reconciles one kind in one scope.
@@ -76,7 +80,8 @@ func (rt *Runtime) Setup(gvk schema.GroupVersionKind, def *kinds.Definition) err
 	if !def.DataSource {
 		c.engine.Hooks = rt.Config.HooksOf(def.TerraformType)
 	}
-	return kind.Start(c, func(key client.ObjectKey) { c.watchers.Changed(c.target(key)) },
+	rt.served.Store(gvk.GroupKind(), c)
+	return kind.Start(c, c.changed,
 		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, object client.Object) error {
 			return reconciler.ClientOf(ctx, object).(*external).annotateCreate(ctx) //nolint:forcetypeassert // Reconcile makes no other.
 		})),
@@ -96,6 +101,11 @@ func (c *controller) target(key client.ObjectKey) reference.Target {
 	return reference.Target{Kind: c.loop.GVK.GroupKind(), Key: key}
 }
 
+func (c *controller) changed(key client.ObjectKey) {
+	c.watchers.Changed(c.target(key))
+	c.waiters.Changed(c.target(key))
+}
+
 // Reconcile runs a pass, unless a read of the cloud shows that nothing has changed.
 func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	// A shutdown must not fall between announcing a create and starting it.
@@ -104,6 +114,8 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	if polled.next > 0 {
 		return reconcile.Result{RequeueAfter: polled.next}, nil
 	}
+	// A pass that still waits for referrers watches them again.
+	c.waiters.Watch(c.target(request.NamespacedName), nil, nil)
 	var e *external
 	pass, result, err := c.loop.Run(ctx, request, func(p *reconciler.Pass, m *memory) reconciler.Client {
 		e = newExternal(c, p, m, polled)

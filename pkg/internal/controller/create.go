@@ -42,19 +42,24 @@ func (e *external) announce(ctx context.Context, op *operation) error {
 	}
 	l.announced, e.unusedClaim = op.Attempt, key
 	e.keeper.marks().Announce(op.Attempt, op.ProvenAbsent)
+	if op.Retires {
+		e.keeper.marks().AnnounceRetirement(l.known.Record.ExternalName)
+	}
 	return nil
 }
 
 // Create records the intent, and only then starts the create.
 func (e *external) Create(ctx context.Context, _ resource.Managed) (managed.ExternalCreation, error) {
-	report := &e.pass.Report
+	report, retires := &e.pass.Report, e.next.Retires
 	e.unusedClaim = ""
 	if err := e.recordIntent(ctx); err != nil {
 		report.Note(status.Because(status.CannotCreate, err))
 		return managed.ExternalCreation{}, err
 	}
 	e.start()
-	report.NothingPending()
+	if !retires {
+		report.NothingPending()
+	}
 	if known := &e.memory.ledger.known; e.pass.Finish(quickCreate) && known.State.Exists() {
 		report.Set(engine.Readiness(&known.Record))
 		report.Note(e.show(*known))

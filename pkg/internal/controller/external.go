@@ -126,6 +126,9 @@ func (e *external) assess(ctx context.Context) (*engine.Assessment, error) {
 		Inputs:    &e.inputs,
 		Announced: l.announced,
 	}
+	if deleted := p.Object.GetDeletionTimestamp(); deleted != nil {
+		r.LastDeletion = e.lastDeletion.with(deleted.Time)
+	}
 	_, r.PublishesSecret = reconciler.ConnectionKey(p.Object)
 	if e.polled.state == l.known.Record.State && e.polled.settings == e.settings.Key {
 		r.Reading = e.polled.reading
@@ -221,7 +224,7 @@ func (e *external) LetGo(ctx context.Context) error {
 			return err
 		}
 	}
-	if leaks := l.known.Record.PossibleLeaks; leaks.Count > 0 {
+	if leaks := l.known.Record.PossibleLeaks; leaks.Any() {
 		e.pass.Report.WarnOnce(status.PossibleLeak, engine.DescribeLeaks(leaks))
 	}
 	return e.pass.Release(ctx, l.slot, l.known.Record.Claim)

@@ -5,10 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
@@ -23,6 +20,7 @@ type inputs struct {
 	keeper     keeper
 	// watched is set when no change to the target of a reference can have gone unheard.
 	watched bool
+	used    map[string][]string
 }
 
 func (in *inputs) Secret(ctx context.Context, namespace, name string) (map[string][]byte, error) {
@@ -36,11 +34,17 @@ func (in *inputs) References(ctx context.Context, needReady bool) (func(codec.Re
 	return func(ref codec.Reference) ([]any, error) { return r.Resolve(ctx, ref) }, func(valid bool) {
 		in.watched = c.watchers.Watch(c.target(key), r.Read, func() { c.targetChanged(key) }) &&
 			!slices.ContainsFunc(r.Read, func(t reference.Target) bool { return !c.Targets.Watched(t.Kind) })
+		in.used = make(map[string][]string, len(r.Used))
+		for target, values := range r.Used {
+			in.used[store.NameOf(target.Kind, target.Key)] = values
+		}
 		if valid {
 			r.KeepChoices()
 		}
 	}
 }
+
+func (in *inputs) Used() map[string][]string { return in.used }
 
 func (in *inputs) Connection(ctx context.Context) (map[string][]byte, error) {
 	secret, err := in.keeper.pass.Connection(ctx)
@@ -55,19 +59,14 @@ func (in *inputs) Holders(ctx context.Context, key string) ([]ownership.Holder, 
 	return in.keeper.ledger.slot.Holders(ctx, key)
 }
 
-// LiveUID reads past the cache, since the holder may be another shard's.
 func (in *inputs) LiveUID(ctx context.Context, holder ownership.Holder) (types.UID, error) {
-	manager := in.controller.Manager
-	kind, key := store.ResourceOf(holder.Resource)
-	versions := manager.GetScheme().VersionsForGroupKind(kind)
-	if len(versions) == 0 {
+	if kind, _ := store.ResourceOf(holder.Resource); len(in.controller.Manager.GetScheme().VersionsForGroupKind(kind)) == 0 {
 		// Another provider of the same Terraform provider shares the record namespace. Its record has to do.
 		return holder.UID, nil
 	}
-	live := &metav1.PartialObjectMetadata{}
-	live.SetGroupVersionKind(versions[0].WithKind(kind.Kind))
-	if err := manager.GetAPIReader().Get(ctx, key, live); client.IgnoreNotFound(err) != nil && !meta.IsNoMatchError(err) {
+	live, err := in.controller.readPastCache(ctx, holder.Resource)
+	if err != nil {
 		return "", fmt.Errorf("reading %s, which manages the same external resource: %w", holder.Resource, err)
 	}
-	return live.UID, nil
+	return live.GetUID(), nil
 }

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -92,7 +93,7 @@ func (op *operation) run(job *reconciler.Job) error {
 	if err != nil {
 		return fmt.Errorf("%s failed: %w", verb.Name, err)
 	}
-	job.Report.Tell(verb.Done, fmt.Sprintf("%s the external resource %q.", verb.Past, name))
+	job.Report.Tell(verb.Done, fmt.Sprintf("%s the external resource %q.", verb.Past, cmp.Or(op.OldName, name)))
 	return nil
 }
 

@@ -103,7 +103,7 @@ func (a adopter) inherit(ctx context.Context) error {
 func (a adopter) takeBack(ctx context.Context) (_ whereabouts, taken bool, _ error) {
 	marks := a.request.Resource
 	name := marks.Get(annotation.ExternalName)
-	if !marks.IsStale(a.record) || a.record.Intent != nil || a.kind.Behaviour.NamedByMetadata || !a.finder.WouldBeCalled(ctx, name, a.arguments.Config) {
+	if a.deleting || !marks.IsStale(a.record) || a.record.Intent != nil || a.kind.Behaviour.NamedByMetadata || !a.finder.WouldBeCalled(ctx, name, a.arguments.Config) {
 		return notYetKnown, false, nil
 	}
 	imported, err := a.finder.Import(ctx, name, a.arguments.Config, ownership.Object{})
@@ -209,7 +209,9 @@ func (a adopter) adopt(object lifecycle.State, name string, past ownership.Title
 		return notYetKnown, err
 	}
 	was, newObject := a.record.Title, a.known.NewObject
-	if a.take(); was.Is(*sighting.Object) {
+	// The trace is written before the connection Secret, also while the record is refused.
+	trace := annotation.TraceOf(a.object)
+	if a.take(); was.Is(*sighting.Object) || (past.By == ownership.Created && trace.Name == name && trace.Since.Equal(past.Since)) {
 		a.known.NewObject = newObject
 	}
 	if a.record.Adopt(sighting); past.By != "" {

@@ -16,6 +16,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
@@ -33,6 +34,7 @@ type arguments struct {
 	// public returns the text that the manifest shows anyway.
 	public func() []string
 	refers bool
+	uses   record.Uses
 
 	invalid error
 	// Why values are unknown, in forProvider and in initProvider.
@@ -98,6 +100,7 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 	a.Result = merge.Merge(body, a.forProvider, seeds)
 	s.completeArguments(forProvider)
 	done(a.invalid == nil)
+	a.uses = usesOf(s.request.Inputs.Used())
 	for _, path := range a.Hidden {
 		field, _ := codec.FieldPath(def.Fields, path)
 		s.report.WarnOnce(status.HiddenSeed, fmt.Sprintf("%s.%s is not used: %s.%[2]s is set, and wins as a whole.", manifest.InitProvider, field, manifest.ForProvider))

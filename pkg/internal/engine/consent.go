@@ -22,22 +22,29 @@ func (p Policies) manage() bool { return p.Update || p.Delete }
 type consent struct {
 	Policies
 	planOnly, allowReplace bool
+	order                  config.ReplaceOrder
 }
 
 // readConsent refuses an unclear value: a mistyped plan-only must not apply anything.
-func readConsent(object metav1.Object, policies Policies) (consent, error) {
-	planOnly, badPlanOnly := annotation.YesNo(object, annotation.PlanOnly, false)
-	allowReplace, badAllowReplace := annotation.YesNo(object, annotation.AllowReplace, false)
-	_, badOnCreateError := onCreateError(object, "")
-	return consent{policies, planOnly, allowReplace}, cmp.Or(badPlanOnly, badAllowReplace, badOnCreateError)
+func (s *subject) readConsent() (consent, error) {
+	planOnly, badPlanOnly := annotation.YesNo(s.object, annotation.PlanOnly, false)
+	allowReplace, badAllowReplace := annotation.YesNo(s.object, annotation.AllowReplace, false)
+	_, badOnCreateError := s.onCreateError()
+	order, badOrder := either(s.object, annotation.ReplaceOrder, config.DeleteFirst, config.CreateFirst, s.kind.Behaviour.ReplaceOrder)
+	return consent{s.request.Policies, planOnly, allowReplace, order}, cmp.Or(badPlanOnly, badAllowReplace, badOnCreateError, badOrder)
 }
 
-func onCreateError(object metav1.Object, ifUnset config.CreateErrorPolicy) (config.CreateErrorPolicy, error) {
-	text, isSet := object.GetAnnotations()[annotation.OnCreateError]
-	if policy := config.CreateErrorPolicy(text); policy == config.Retry || policy == config.Hold {
-		return policy, nil
+func (s *subject) onCreateError() (config.CreateErrorPolicy, error) {
+	return either(s.object, annotation.OnCreateError, config.Retry, config.Hold, s.kind.Behaviour.OnCreateError)
+}
+
+// either reads an annotation that takes one of two values.
+func either[T ~string](object metav1.Object, name string, one, other, ifUnset T) (T, error) {
+	text, isSet := object.GetAnnotations()[name]
+	if value := T(text); value == one || value == other {
+		return value, nil
 	} else if isSet {
-		return "", status.NeedsPerson("the annotation %s must be %q or %q", annotation.OnCreateError, config.Retry, config.Hold)
+		return "", status.NeedsPerson("the annotation %s must be %q or %q", name, one, other)
 	}
 	return ifUnset, nil
 }

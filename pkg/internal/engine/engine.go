@@ -59,6 +59,8 @@ type Request struct {
 	Announced string
 	// KeepsFailing is the Operation.Inputs of a create that should let others have its name.
 	KeepsFailing string
+	// LastDeletion is when the latest of all the resources that the caller knows of was deleted.
+	LastDeletion time.Time
 }
 
 // Login is a configured instance of the Terraform provider.
@@ -78,6 +80,10 @@ type Inputs interface {
 	Secret(ctx context.Context, namespace, name string) (map[string][]byte, error)
 	// References resolves those of one reading of the manifest, at whose end done is called.
 	References(ctx context.Context, needReady bool) (resolve func(codec.Reference) ([]any, error), done func(valid bool))
+	// Used returns the values that the last reading took from each target, by the name that Referrers of it would have.
+	Used() map[string][]string
+	// Referrers returns the live resources whose records say that they refer to this one.
+	Referrers(ctx context.Context) ([]Referrer, error)
 	// Connection returns the entries of the connection Secret, if there is one.
 	Connection(ctx context.Context) (map[string][]byte, error)
 	// HoldsClaim reports whether the resource has the claim of a key.
@@ -105,6 +111,9 @@ type Known struct {
 
 	// validated is a digest of the last configuration that the provider accepted.
 	validated string
+	// deleteFailed is set if the last operation was a delete that failed. applied is the last generation of the spec that such a delete would have.
+	deleteFailed bool
+	applied      int64
 }
 
 // Reading is what a read of the recorded object gave.
@@ -132,6 +141,7 @@ const (
 	Update
 	// Replace deletes the object. The next assessment creates its successor.
 	Replace
+	// Delete deletes the object, or the one that a replacement has retired.
 	Delete
 )
 
@@ -196,6 +206,9 @@ func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 
 func (s *subject) assess(ctx context.Context) (Action, error) {
 	if s.deleting && !s.request.Policies.Delete {
+		if old := s.record.Retired; old != nil {
+			s.report.WarnOnce(status.Left, fmt.Sprintf("The external resource %q, which was being replaced, was not deleted either.", old.ExternalName))
+		}
 		return LetGo, nil
 	} else if s.kind.DataSource {
 		return planner{s}.readDataSource(ctx)
@@ -218,27 +231,22 @@ func (s *subject) assess(ctx context.Context) (Action, error) {
 		where, err = owner{s}.establish(ctx)
 	}
 	s.noteStaleName()
-	if leaks := s.record.PossibleLeaks; leaks.Count > 0 {
+	if leaks := s.record.PossibleLeaks; leaks.Any() {
 		s.report.Leaks("CreateFailedWithoutState", DescribeLeaks(leaks))
 	}
 	switch {
-	case where == notOwn && s.deleting:
-		s.report.WarnOnce(status.Left, fmt.Sprintf("The external resource %q was not deleted, since this resource does not own it.", s.name))
-		return LetGo, nil
+	case s.deleting && (where == notOwn || (where != notYetKnown && err == nil)):
+		return because(status.CannotDelete)(deleter{planner{s}}.deleteResource(ctx, where))
 	case where == notOwn:
 		return Held, err
 	case err != nil:
 		return Blocked, err
 	case where == notYetKnown:
 		return Reassess, nil
-	case where == provenAbsent && s.deleting:
-		return LetGo, nil
 	case where == provenAbsent:
 		return because(status.CannotCreate)(planner{s}.create(ctx))
 	}
-	if s.out.Exists, s.out.Store = true, true; s.deleting {
-		return because(status.CannotDelete)(planner{s}.delete())
-	}
+	s.out.Exists, s.out.Store = true, true
 	s.report.Set(Readiness(s.record))
 	return because(status.CannotUpdate)(planner{s}.converge(ctx))
 }

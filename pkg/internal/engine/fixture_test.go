@@ -148,6 +148,9 @@ func (r *resource) begin(op *engine.Operation, report *status.Report) error {
 		return err
 	}
 	r.Resource.Announce(op.Attempt, op.ProvenAbsent)
+	if op.Retires {
+		r.Resource.AnnounceRetirement(r.stored.ExternalName)
+	}
 	r.annotate(annotation.CreatePending, time.Now().Format(time.RFC3339))
 	r.Known, err = op.Intend(r.Known, time.Now())
 	r.store()
@@ -201,7 +204,10 @@ func (r *resource) unannotate(names ...string) {
 	}
 }
 
-func (r *resource) delete() { r.object.SetDeletionTimestamp(new(metav1.Now())) }
+func (r *resource) delete() {
+	r.object.SetDeletionTimestamp(new(metav1.Now()))
+	r.object.SetGeneration(r.object.GetGeneration() + 1)
+}
 
 // restart loses all that was not stored.
 func (r *resource) restart() {

@@ -58,6 +58,10 @@ func (l locator) locate(ctx context.Context) (whereabouts, error) {
 		}
 	}
 	switch by := r.Title.By; {
+	case r.State == nil && r.Retired != nil:
+		r.Reinstate()
+		l.known.State, l.out.Store = lifecycle.State{}, true
+		return notYetKnown, nil
 	case r.State != nil && by.Denied() && l.deleting:
 		return notOwn, nil
 	case r.State != nil && (by == ownership.Named || by == ownership.Refused):
@@ -79,7 +83,7 @@ func (l locator) read(ctx context.Context) (whereabouts, error) {
 	}
 	l.hideSecretsIn(prior.Value)
 	if l.record.Title.By == "" {
-		owner{l.subject}.assumeTitle(prior)
+		owner(l).assumeTitle(prior)
 	}
 	reading := l.request.Reading
 	if reading == nil {

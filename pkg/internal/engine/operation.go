@@ -9,7 +9,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
@@ -38,6 +37,10 @@ type Operation struct {
 	Fields, Difference string
 	// Attempt is the token of a create, and ProvenAbsent the key under which there was no object before it.
 	Attempt, ProvenAbsent string
+	// Retires is set for a create that comes before the delete of the recorded object.
+	Retires bool
+	// OldName is that of the object which a replacement has retired, if the call is for that.
+	OldName string
 
 	kind          *Kind
 	finder        finder.Finder
@@ -48,13 +51,20 @@ type Operation struct {
 	under         string
 	manages       bool
 	intentStarted time.Time
+	// claim is the key that a create holds, and conflict says why it must not go on beside an object that is there.
+	claim    string
+	conflict func(context.Context, lifecycle.State) error
+	uses     record.Uses
+	// generation is that of the spec. onRetired is set if the call is for the object that a replacement has retired.
+	generation int64
+	onRetired  bool
 }
 
 func (p planner) prepare(action Action) *Operation {
 	op := &Operation{
 		Action: action, Plan: p.out.Plan, Prior: p.known.State,
 		kind: p.kind, finder: p.finder, config: p.arguments.Config, annotated: p.name, earlier: *p.record, under: p.request.Login.Identity,
-		manages: p.request.Policies.manage(),
+		manages: p.request.Policies.manage(), conflict: owner(p).conflict, uses: p.arguments.uses, generation: p.specGeneration(), onRetired: p.isRetired,
 	}
 	verb, timed := createVerb, op.config
 	switch action {
@@ -65,6 +75,9 @@ func (p planner) prepare(action Action) *Operation {
 	}
 	if field := p.kind.Schema.Body.Field(timeoutsField); field != nil && field.Shape.Kind == schema.Object {
 		op.Timeout, _ = time.ParseDuration(values.Text(values.Attr(timed, timeoutsField), verb)) // Most resources set none.
+	}
+	if p.isRetired {
+		op.OldName = p.name
 	}
 	op.Inputs, p.out.Operation = p.fingerprint(verb), op
 	return op
@@ -88,7 +101,7 @@ func (o *Operation) KeyToClaim(ctx context.Context, report *status.Report) (key 
 func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared func() bool) (keep bool, _ error) {
 	object, err := o.search.Look(ctx)
 	if err == nil && !object.Exists() {
-		o.ProvenAbsent = o.search.Key
+		o.ProvenAbsent, o.claim = o.search.Key, o.search.Key
 		return true, nil
 	}
 	switch keep = shared(); {
@@ -98,8 +111,11 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 		// The object may be that create's, which the next assessment will see.
 		return true, status.Wait(time.Second)
 	case err == nil:
-		return false, fmt.Errorf("the external resource %q exists already, and was not created by this resource. To adopt it, set the annotation %s to that name",
-			reportingTo(o.finder, report).ExternalName(object), annotation.ExternalName)
+		if err := o.conflict(ctx, object); err != nil {
+			return false, err
+		}
+		o.claim = o.search.Key
+		return true, nil
 	default:
 		return false, nil
 	}
@@ -108,18 +124,17 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 // Intend returns what must be stored before a create begins.
 func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
 	var arguments json.RawMessage
-	var claim string
 	if o.search != nil {
 		if arguments, err = json.Marshal(codec.Plain(withoutSecrets(o.kind.Fields, o.config))); err != nil {
 			return k, fmt.Errorf("encoding the arguments: %w", err)
 		}
-		if !o.search.ByOwner {
-			claim = o.ProvenAbsent
-		}
 	}
-	o.earlier, o.intentStarted = k.Record, now
-	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, Arguments: arguments, Under: o.under}, o.Attempt, claim, o.annotated)
-	return Known{Record: k.Record, Since: now, Claimed: claim != "", validated: k.validated}, nil
+	if o.earlier, o.intentStarted = k.Record, now; o.Retires {
+		k.Record.Retire()
+	}
+	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, Arguments: arguments, Under: o.under}, o.Attempt, o.claim, o.annotated)
+	k.Record.Use(o.uses)
+	return Known{Record: k.Record, Since: now, Claimed: o.claim != "", validated: k.validated}, nil
 }
 
 // Result is how the call of an operation ended.
@@ -134,6 +149,22 @@ type Result struct {
 // Conclude notes the result of the call. It fails only if a state cannot be stored.
 func (o *Operation) Conclude(k *Known, result Result, report *status.Report) error {
 	report.Hide(codec.SecretsIn(o.kind.Fields, result.State.Value)...)
+	k.deleteFailed = o.Plan == nil && result.Err != nil
+	if o.Action == Update && result.Err == nil && (o.onRetired || k.Record.Retired == nil) {
+		k.applied = o.generation
+	}
+	if !o.onRetired {
+		return o.conclude(k, result, report)
+	}
+	old := Known{Record: *k.Record.Retired}
+	err := o.conclude(&old, result, report)
+	if k.Record.SeeRetired(old.Record); old.Gone {
+		k.Record.DropRetired(false)
+	}
+	return err
+}
+
+func (o *Operation) conclude(k *Known, result Result, report *status.Report) error {
 	names := reportingTo(o.finder, report)
 	sighting := record.Sighting{Name: k.Record.ExternalName, Annotated: o.annotated, Under: k.Record.SeenUnder}
 	switch {
@@ -182,7 +213,11 @@ func (o *Operation) concludeCreate(k *Known, result Result, names finder.Finder,
 		refused, taken := recovery.Classify(result.Err, result.Interrupted)
 		// Our look missed an object that was there, unless an earlier attempt of ours made it.
 		mayBeOurs := (o.earlier.Intent != nil && o.earlier.Intent.ProvenAbsent == o.ProvenAbsent) || (o.search != nil && o.search.ByOwner)
-		k.Record.EndCreate(record.Ending{At: now, Error: status.Shorten(report.Explain(result.Err).Error(), status.MaxMessage/2), Refused: refused, NameTaken: taken && !mayBeOurs})
+		// The object of an earlier attempt may still appear.
+		invalid := refused && recovery.SaysInvalid(result.Err) && (o.earlier.Intent == nil || o.earlier.Intent.Invalid)
+		k.Record.EndCreate(record.Ending{
+			At: now, Error: status.Shorten(report.Explain(result.Err).Error(), status.MaxMessage/2), Refused: refused, NameTaken: taken && !mayBeOurs, Invalid: invalid,
+		})
 	}
 	return nil
 }

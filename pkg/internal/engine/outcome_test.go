@@ -39,12 +39,16 @@ func TestACrashHasTheOutcomeThatIsReportedForTheKind(t *testing.T) {
 	got := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(sandboxKinds(t))) {
 		if !strings.HasPrefix(name, "data.") {
-			outcome := crash(t, newResource(t, name, `{name: a}`))
+			manifest := `{name: a}`
+			if name == "bucket_policy" {
+				manifest = `{bucket: a}`
+			}
+			outcome := crash(t, newResource(t, name, manifest))
 			got[outcome] = append(got[outcome], name)
 		}
 	}
 	equal(t, "the outcomes", got, map[string][]string{
-		foundAgain:   {"bucket", "gateway", "image", "log", "network", "queue", "topic", "volume"},
+		foundAgain:   {"bucket", "bucket_policy", "gateway", "image", "log", "network", "queue", "topic", "volume"},
 		createdAgain: {"nonce"},
 		needsPerson:  {"database", "flag", "pipeline", "server", "ticket"},
 	})

@@ -104,7 +104,9 @@ func (o owner) refuse(objection error) (whereabouts, error) {
 	if o.record.Title.By.Owned() {
 		denied = ownership.Lost
 	}
-	o.record.Entitle(ownership.Title{By: denied})
+	var contested managedByAnother
+	errors.As(objection, &contested)
+	o.record.Entitle(ownership.Title{By: denied, Rival: contested.rival})
 	o.record.KeepName(nil)
 	o.out.Store, o.known.Claimed, o.out.Release = true, false, ""
 	if o.record.Claim != "" {
@@ -137,6 +139,12 @@ func (o owner) assumeTitle(recorded lifecycle.State) {
 		title.By = ownership.Named
 	}
 	r.See(record.Sighting{State: r.State, Name: r.ExternalName, Under: r.SeenUnder, Object: identifier.Describe(recorded)})
+	// That release imported from the ProviderConfig's region, whatever the manifest said.
+	misplaced := slices.ContainsFunc(identifier.Contradictions(o.arguments.Config, recorded.Value), func(name string) bool { return r.Title.Scope[name] != "" })
+	if title.By == ownership.Adopted && misplaced {
+		title = ownership.Title{By: ownership.Named}
+		o.report.Warn(status.Adopted, fmt.Sprintf("The external resource %q was adopted in another place than the manifest gives. It is no longer managed, and was not deleted.", r.ExternalName))
+	}
 	r.Entitle(title)
 }
 
@@ -174,14 +182,14 @@ func (o owner) replacement(ctx context.Context) (objection, _ error) {
 		return nil, nil
 	}
 	o.out.Plan = plan
-	planner{o.subject}.show(status.ReplacementRefused)
+	planner(o).show(status.ReplacementRefused)
 	return status.NeedsPerson(`the external resource %q is not adopted, since changing %s needs it to be deleted and created again. Correct the manifest, or to allow that, set the annotation %s: "true"`,
 		o.record.ExternalName, fieldList(o.kind.Fields, plan.Replace), annotation.AllowReplace), nil
 }
 
 // trialPlan plans as if the resource had adopted the object, and keeps nothing of that. edit may change the arguments first.
 func (o owner) trialPlan(ctx context.Context, edit func(cty.Value) cty.Value) (*lifecycle.Plan, error) {
-	out, policies, p := *o.out, o.request.Policies, planner{o.subject}
+	out, policies, p := *o.out, o.request.Policies, planner(o)
 	defer func() {
 		out.Report.Secrets = o.report.Secrets
 		*o.out, o.request.Policies = out, policies

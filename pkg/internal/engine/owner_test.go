@@ -7,6 +7,7 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/planewright/planewright/internal/sandbox/cloud"
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/manifest"
@@ -281,4 +282,55 @@ func TestAnErrorInReadingARivalOwnsNothing(t *testing.T) {
 	second := created(t, "bucket", `{name: logs}`).copied("second")
 	second.cluster.err = errors.New("the API server is away")
 	equal(t, "unowned", second.reconcile(blocked("away")).Unowned, true)
+}
+
+func TestADeletedResourceDoesNotTakeAnOldNameBack(t *testing.T) {
+	r := created(t, "bucket", `{name: first}`)
+	r.annotate(annotation.AllowReplace, "true")
+	r.edit(`{name: second}`)
+	r.reconcile(replaces)
+	r.create()
+	r.annotate(annotation.ExternalName, "first")
+	r.edit(`{name: first}`)
+	r.put("first", cloud.Fields{"name": "first"})
+	r.delete()
+	r.reconcile(deletes)
+	equal(t, "what is left", r.only().ID, "first")
+}
+
+func TestAnObjectThatTheFirstReleaseAdoptedInTheWrongRegionIsLetGo(t *testing.T) {
+	r := newResource(t, "log", `{}`)
+	r.putLog("north", "same")
+	r.putLog("south", "same")
+	r.annotate(annotation.ExternalName, "same")
+	r.reconcile(upToDate)
+	r.stored.Title = ownership.Title{}
+	r.edit(`{region: south}`)
+	r.restart()
+	contains(t, events(r.reconcile(refusal("contradicts spec.forProvider.region")), status.Adopted)[0], "no longer managed")
+	r.reconcile(upToDate)
+	r.delete()
+	r.reconcile(deletes)
+	equal(t, "what is left", r.only().ID, "north/same")
+}
+
+func TestWhatWasPublishedWhileTheRecordWasRefusedStays(t *testing.T) {
+	r := newResource(t, "database", `{name: db}`)
+	op := r.beginCreate()
+	intent := r.stored
+	testbed.Must(t, r.conclude(op, r.call(op), &status.Report{}))
+	r.stored = intent
+	r.restart()
+	equal(t, "whether the connection Secret is cleared", r.reconcile(upToDate).Known.NewObject, false)
+}
+
+func TestANameThatHasTheDefaultRegionInItIsFoundInTheManifestsRegion(t *testing.T) {
+	r := newResource(t, "log", `{region: south}`)
+	r.putLog("north", "north-app")
+	r.putLog("south", "north-app")
+	r.annotate(annotation.ExternalName, "north-app")
+	r.reconcile(upToDate)
+	r.delete()
+	r.reconcile(deletes)
+	equal(t, "what is left", r.only().ID, "north/north-app")
 }

@@ -50,7 +50,7 @@ func (p planner) create(ctx context.Context) (Action, error) {
 			"the external resource does not exist, and the management policies do not allow creating it. To use one that exists, set the annotation %s", annotation.ExternalName))
 	}
 	p.report.Set(xpv2.Creating())
-	consent, err := readConsent(p.object, p.request.Policies)
+	consent, err := p.readConsent()
 	if err != nil {
 		return Blocked, err
 	}
@@ -66,6 +66,9 @@ func (p planner) create(ctx context.Context) (Action, error) {
 		p.report.Set(xpv2.Unavailable())
 		return Blocked, status.NeedsPerson(`the adopted external resource %q is gone, and a new one would get another name. To create one, remove the annotation %s, or set %s: "true"`,
 			p.name, annotation.ExternalName, annotation.AllowReplace)
+	}
+	if err := owner(p).leaveNameToRival(ctx); err != nil {
+		return Blocked, err
 	}
 	if consent.planOnly {
 		p.report.Set(xpv2.Unavailable())
@@ -87,12 +90,15 @@ func (p planner) wouldRename(ctx context.Context) bool {
 func (p planner) planCreate(ctx context.Context, token string, c consent) (*lifecycle.Plan, error) {
 	p.creating = len(p.record.Naming) > 0
 	plan, err := p.planNew(ctx, token, p.creating)
-	if err == nil || !p.creating || !c.allowReplace {
+	if err == nil || !p.creating {
 		return plan, err
 	}
 	// The manifest may have an argument, such as a prefix, that rules the name out.
 	p.creating = false
-	return p.planNew(ctx, token, true)
+	if plan, otherErr := p.planNew(ctx, token, true); otherErr != nil || c.allowReplace {
+		return plan, otherErr
+	}
+	return nil, fmt.Errorf(`the adopted external resource %q cannot be created again under that name. To allow another, set the annotation %s: "true". The cause: %w`, p.name, annotation.AllowReplace, err)
 }
 
 // planNew asks for what a create needs and an update does not: the seeds, and targets that are Ready.
@@ -114,25 +120,14 @@ func (p planner) planNew(ctx context.Context, token string, readAgain bool) (*li
 	return plan, nil
 }
 
-// delete reads no annotation but plan-only, since no other has a bearing on it.
-func (p planner) delete() (Action, error) {
-	planOnly, err := annotation.YesNo(p.object, annotation.PlanOnly, false)
-	if err != nil {
-		return Blocked, err
-	}
-	if planOnly {
-		p.pending(status.PlanOnly, fmt.Sprintf("Delete %q.", p.record.ExternalName))
-		return Held, status.NeedsPerson("the external resource is not deleted while the annotation %s is set", annotation.PlanOnly)
-	}
-	p.prepare(Delete)
-	return Delete, nil
-}
-
 // converge compares an object that exists with the spec.
 func (p planner) converge(ctx context.Context) (Action, error) {
-	c, err := readConsent(p.object, p.request.Policies)
+	c, err := p.readConsent()
 	if err != nil {
 		return Blocked, err
+	}
+	if len(p.record.Uses) == 0 {
+		p.record.Use(p.arguments.uses)
 	}
 	lateInit := p.record.NeedsLateInit && (c.Update || c.LateInitialize || c.allowReplace)
 	if lateInit {
@@ -151,7 +146,12 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 		p.record.EndTakeover()
 	}
 	p.record.Complete()
+	p.record.Use(p.arguments.uses)
 	p.report.Set(Readiness(p.record))
+	if p.record.Retired != nil {
+		return deleter{p}.finishReplacement(ctx, c)
+	}
+	p.known.applied, p.known.deleteFailed = p.specGeneration(), false
 	p.report.NothingPending()
 	return UpToDate, nil
 }
@@ -172,19 +172,19 @@ func (p planner) change(ctx context.Context, c consent) (Action, error) {
 		return Held, status.NeedsPerson(`changing %s needs the external resource to be deleted and created again. To allow that, set the annotation %s: "true"; the policies must allow Delete and Create`,
 			fieldList(p.kind.Fields, plan.Replace), annotation.AllowReplace)
 	}
-	action := Update
 	if plan.Action == lifecycle.Replace {
-		if _, err := p.planCreate(ctx, newToken(), c); err != nil {
-			p.show(status.ReplacementRefused)
-			return Held, fmt.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
-		}
-		action = Replace
+		return deleter{p}.replace(ctx, c)
 	}
+	return p.apply(Update), nil
+}
+
+// apply shows the plan, and prepares the call that begins it.
+func (p planner) apply(action Action) Action {
 	p.show(status.Applying)
 	op := p.prepare(action)
-	op.Fields = changedFields(p.kind.Fields, plan)
+	op.Fields = changedFields(p.kind.Fields, p.out.Plan)
 	op.Difference = p.fingerprint(op.Fields)
-	return action, nil
+	return action
 }
 
 // holdsTakeover reports whether the first plan for another provider's object still waits for a person.

@@ -16,7 +16,6 @@ import (
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
-	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -39,6 +38,10 @@ func (l locator) rebuildRecord(ctx context.Context) (past ownership.Title, _ err
 	trace := annotation.TraceOf(l.object)
 	if r.Recall(trace.Superseded); marks.Ours() {
 		r.KeepName(trace.Naming)
+	}
+	if name := marks.Retired(); name != "" {
+		// An annotation is no title: the name may be another's by now.
+		r.LoseReplaced(name)
 	}
 	if l.rebuildIntent() {
 		return past, nil
@@ -73,7 +76,7 @@ func pastTitle(marks annotation.Marks, trace annotation.Trace, name string, stat
 func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
 	marks, name, stateOnly := l.request.Resource, l.name, l.finder.StateOnly()
 	shown, err := l.shownState(past.Outputs)
-	if err != nil || (shown.IsNull() && (name == "" || !stateOnly || past.By == "")) {
+	if err != nil || (shown.IsNull() && (!stateOnly || past.By == "" || (name == "" && past.By != ownership.Created))) {
 		return err
 	}
 	published, err := l.request.Inputs.Connection(ctx)
@@ -84,7 +87,7 @@ func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
 	switch {
 	case err != nil:
 		return err
-	case stateOnly && l.lacksOutputs(rebuilt):
+	case stateOnly && l.lacksOutputs(rebuilt, past):
 		if past.By != "" && past.By != ownership.Created && past.By != ownership.TakenOver && annotation.TraceOf(l.object).By != "" {
 			// A person gave the name, so it can be imported again.
 			return nil
@@ -113,6 +116,11 @@ func (l locator) rebuildState(ctx context.Context, past ownership.Title) error {
 	}
 	takeover := !marks.Ours() && past.By == ""
 	l.record.RebuildState(sighting, marks.Time(annotation.CreateSucceeded), takeover, l.request.Policies.Update)
+	if past.By == ownership.Created && past.Outputs != nil {
+		// Nothing is missing from this state, so whatever the manifest has otherwise is a change.
+		l.record.TrustState()
+		l.record.LateInitialize(nil)
+	}
 	if by := annotation.TraceOf(l.object).By; takeover && l.request.Policies.manage() && (by == "" || by.Owns()) {
 		past = ownership.Title{By: ownership.TakenOver, Since: l.object.GetCreationTimestamp().Time}
 	}
@@ -157,7 +165,7 @@ func (l locator) rebuildIntent() bool {
 	return true
 }
 
-// shownState decodes status.atProvider, or else the outputs of a trace over the arguments. It is null if there is neither.
+// shownState decodes status.atProvider, or else the copy of it in a trace. It is null if there is neither.
 func (l locator) shownState(outputs []byte) (cty.Value, error) {
 	decode := func(raw map[string]any, lenient bool) (cty.Value, error) {
 		decoder := codec.Decoder{View: kinds.AtProvider, Lenient: lenient}
@@ -173,18 +181,11 @@ func (l locator) shownState(outputs []byte) (cty.Value, error) {
 	if raw, _ = parsed.(map[string]any); len(raw) == 0 {
 		return cty.NilVal, nil
 	}
-	traced, err := decode(raw, true)
-	shown := cty.UnknownAsNull(l.arguments.Config)
-	for name, v := range values.Entries(traced) {
-		if l.kind.Fields.Named(name).Schema.Computed && !v.IsNull() {
-			shown = values.WithAttr(shown, name, v)
-		}
-	}
-	return shown, err
+	return decode(raw, true)
 }
 
-// lacksOutputs reports whether a rebuilt state lacks the secrets which were the whole point of it.
-func (l locator) lacksOutputs(rebuilt lifecycle.State) bool {
+// lacksOutputs reports whether a rebuilt state lacks the secrets which were the whole point of it. Another provider kept none that it did not publish.
+func (l locator) lacksOutputs(rebuilt lifecycle.State, past ownership.Title) bool {
 	outputs := slices.DeleteFunc(slices.Clone(l.kind.Fields), func(f *kinds.Field) bool { return !f.Secret || f.Schema.Settable() })
-	return l.request.PublishesSecret && len(outputs) > 0 && !l.deleting && len(codec.SecretsIn(outputs, rebuilt.Value)) == 0
+	return (l.request.PublishesSecret || past.By == ownership.Created) && len(outputs) > 0 && !l.deleting && len(codec.SecretsIn(outputs, rebuilt.Value)) == 0
 }

@@ -32,10 +32,11 @@ type look struct {
 // recoverCreate gathers the facts about a create that left no state, and takes the step that recovery decides on.
 func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 	intent, now := *l.record.Intent, time.Now()
-	policy, unclearPolicy := onCreateError(l.object, l.kind.Behaviour.OnCreateError)
+	policy, unclearPolicy := l.onCreateError()
 	facts := recovery.Facts{
 		Timing: l.kind.Timing, Intent: intent, Now: now, Silence: min(now.Sub(l.known.Since), now.Sub(intent.Started)),
-		StateOnly: l.finder.StateOnly(), SameAccount: intent.Under == l.request.Login.Identity, HasClaim: l.record.Claim != "",
+		StateOnly: l.finder.StateOnly(), Overwrites: intent.ProvenAbsent == "" && finder.Identifier(l.finder).IsSetting(l.arguments.Config),
+		Replaces: l.record.Retired != nil, SameAccount: intent.Under == l.request.Login.Identity, HasClaim: l.record.Claim != "",
 		KeepsFailing: l.request.KeepsFailing != "" && l.request.KeepsFailing == l.fingerprint(createVerb),
 		Deleting:     l.deleting, SaidNone: l.says(record.DidCreateMakeAnObject),
 		HoldOnError: policy == config.Hold || unclearPolicy != nil,

@@ -124,7 +124,7 @@ func TestARefusedCreateThatCannotBeLookedForIsListedUntilAPersonHasLooked(t *tes
 	r.reconcile(creates)
 	leaks := condition(r.reconcile(upToDate), status.PossibleLeaks)
 	equal(t, "PossibleLeaks", leaks.Status, corev1.ConditionTrue)
-	contains(t, leaks.Message, ": 1. They began at "+started+".")
+	contains(t, leaks.Message, "It began at "+started+".")
 
 	r.annotate(annotation.ConfirmAbsent, "true")
 	a := r.reconcile(upToDate)

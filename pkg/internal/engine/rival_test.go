@@ -7,6 +7,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/record"
 )
 
 var managedByFirst = refusal("is managed by example")
@@ -127,4 +128,45 @@ func TestAFailedCreateDoesNotRecoverAnothersObjectByItsName(t *testing.T) {
 	second.reconcile(creates.with("already exists"))
 	second.reconcile(managedByFirst)
 	equal(t, "the origin", second.stored.Title.By, ownership.Refused)
+}
+
+// An image's source is never read back, so the state of a copy has the copy's.
+func TestAnArgumentThatAReadOnlyHandsBackTellsNoObjectsApart(t *testing.T) {
+	first := created(t, "image", `{name: a, source: one}`)
+	first.kind.Behaviour.ReadByID = true
+	second := first.copied("second")
+	second.edit(`{name: a, source: another}`)
+	second.reconcile(managedByFirst)
+	second.leavesItsObject()
+}
+
+func TestARefusedCopyDoesNotTakeTheNameWhileTheObjectIsMissing(t *testing.T) {
+	first := created(t, "bucket", `{name: logs}`)
+	first.annotate(annotation.AllowReplace, "true")
+	second := first.copied("second")
+	second.reconcile(managedByFirst)
+	asks := want{problem: "which managed it, may create it again", question: record.IsObjectGone}
+
+	first.edit(`{name: logs, zone: b}`)
+	first.reconcile(replaces)
+	second.reconcile(asks)
+	first.create()
+	second.reconcile(managedByFirst)
+
+	first.delete()
+	first.reconcile(deletes)
+	second.reconcile(asks)
+	first.cluster.gone = true
+	second.create()
+}
+
+func TestARefusedCopyCreatesAMissingObjectWhenToldTo(t *testing.T) {
+	first := created(t, "bucket", `{name: logs}`)
+	second := first.copied("second")
+	second.reconcile(managedByFirst)
+	first.delete()
+	first.reconcile(deletes)
+	second.reconcile(want{problem: "may create it again", question: record.IsObjectGone})
+	second.annotate(annotation.ConfirmAbsent, "true")
+	second.create()
 }

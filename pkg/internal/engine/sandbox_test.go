@@ -88,7 +88,9 @@ type cluster struct {
 	connection map[string][]byte
 	claims     map[string]bool
 	// others are the other resources of the cluster, by name.
-	others map[string]*resource
+	others    map[string]*resource
+	referrers []engine.Referrer
+	used      map[string][]string
 	// gone is set for a resource of which only the record is left.
 	gone bool
 	// err fails the reads of the connection Secret, of claims and of other resources.
@@ -130,14 +132,20 @@ func (c *cluster) LiveUID(_ context.Context, holder ownership.Holder) (types.UID
 }
 
 func (c *cluster) References(_ context.Context, needReady bool) (func(codec.Reference) ([]any, error), func(bool)) {
+	c.used = map[string][]string{}
 	return func(ref codec.Reference) ([]any, error) {
 		name := ref.Names[0].Name
 		if to, exists := c.targets[name]; exists && (to.ready || !needReady) {
+			c.used[name] = []string{to.value}
 			return []any{to.value}, nil
 		}
 		return nil, fmt.Errorf("%s is not ready", name)
 	}, func(bool) {}
 }
+
+func (c *cluster) Used() map[string][]string { return c.used }
+
+func (c *cluster) Referrers(context.Context) ([]engine.Referrer, error) { return c.referrers, c.err }
 
 func (c *cluster) Connection(context.Context) (map[string][]byte, error) { return c.connection, c.err }
 

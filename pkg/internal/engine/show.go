@@ -114,11 +114,17 @@ func fieldList(fields kinds.Fields, paths []cty.Path) string {
 	return strings.Join(list, ", ")
 }
 
-// DescribeLeaks says when the creates began that may have left an object.
+// DescribeLeaks says what may have been left.
 func DescribeLeaks(leaks record.Leaks) string {
-	times := make([]string, len(leaks.Times))
-	for i, t := range leaks.Times {
-		times[i] = t.UTC().Format(time.RFC3339)
+	var said []string
+	switch at := func(i int) string { return leaks.Times[i].UTC().Format(time.RFC3339) }; {
+	case len(leaks.Times) == 1:
+		said = append(said, fmt.Sprintf("A failed create may have left an object that nothing manages. It began at %s.", at(0)))
+	case len(leaks.Times) > 1:
+		said = append(said, fmt.Sprintf("%d failed creates may each have left an object that nothing manages. They began from %s to %s.", leaks.Count, at(0), at(len(leaks.Times)-1)))
 	}
-	return fmt.Sprintf("Failed creates that may have left an object that nothing manages: %d. They began at %s.", leaks.Count, strings.Join(times, ", "))
+	if len(leaks.Replaced) > 0 {
+		said = append(said, fmt.Sprintf("These were being replaced, and may not have been deleted: %q.", leaks.Replaced))
+	}
+	return strings.Join(said, " ")
 }

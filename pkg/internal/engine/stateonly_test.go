@@ -6,6 +6,9 @@ import (
 
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/kinds"
 )
 
 // published returns the value that the resource would write to its connection Secret.
@@ -63,4 +66,29 @@ func TestAValueThatAPersonGivesAsTheNameIsImported(t *testing.T) {
 		equal(t, "the value", r.published(), "a-known-value")
 		r.restore()
 	}
+}
+
+func TestACopyWithOtherArgumentsDoesNotPassTheOriginalsValueOffAsItsOwn(t *testing.T) {
+	first := created(t, "nonce", `{name: a}`)
+	second := first.copied("second")
+	second.cluster.connection = map[string][]byte{"attribute.value": []byte(first.published())}
+	second.edit(`{name: b}`)
+	second.reconcile(want{action: engine.Held, pending: status.ReplacementRefused, problem: "changing spec.forProvider.name"})
+}
+
+func TestACopyWithNoSecretIsNotReadyWithoutAValue(t *testing.T) {
+	created(t, "nonce", `{name: a}`).copied("second").reconcile(asksAboutValues)
+}
+
+// Like random bytes, this nonce has nothing to call it by, and nothing in its status.
+func TestAValueWithNoNameSurvivesARestore(t *testing.T) {
+	r := newResource(t, "nonce", `{name: a}`)
+	r.kind.Fields.Named("id").Secret, r.kind.Fields.Named("name").Views = true, kinds.ForProvider
+	r.create()
+	equal(t, "its name", r.stored.ExternalName, "")
+	value := r.published()
+	r.cluster.connection, _ = r.kind.ConnectionDetails(r.Known.State.Value)
+	r.restore()
+	r.reconcile(upToDate)
+	equal(t, "the value", r.published(), value)
 }

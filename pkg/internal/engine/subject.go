@@ -36,6 +36,8 @@ type subject struct {
 	earlier *Known
 	// creating is set once the arguments are for a new object.
 	creating bool
+	// isRetired is set if known and record are those of the object that a replacement has retired.
+	isRetired bool
 
 	// out is the assessment so far, and the rest point into it.
 	out       *Assessment
@@ -98,9 +100,17 @@ func (s *subject) conditionIsTrue(t xpv2.ConditionType) bool {
 	return manifest.ConditionsOf(s.object).GetCondition(t).Status == corev1.ConditionTrue
 }
 
+// specGeneration leaves out the step that a deletion adds.
+func (s *subject) specGeneration() int64 {
+	if s.deleting {
+		return s.object.GetGeneration() - 1
+	}
+	return s.object.GetGeneration()
+}
+
 // listen takes a person's word on the possible leaks so far, and on no later one.
 func (s *subject) listen() {
-	if annotation.Listen(s.object, s.record, s.record.PossibleLeaks.Count > 0 || s.conditionIsTrue(status.PossibleLeaks)) {
+	if annotation.Listen(s.object, s.record, s.record.PossibleLeaks.Any() || s.conditionIsTrue(status.PossibleLeaks)) {
 		s.record.ConfirmNoLeaks()
 		s.report.NoLeaks()
 		s.out.UsedAnswers, s.out.Store = append(s.out.UsedAnswers, annotation.ConfirmAbsent), true

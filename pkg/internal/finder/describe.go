@@ -32,8 +32,7 @@ func (f Identifier) Describe(st lifecycle.State) *ownership.Object {
 		secrets = secrets.Except(f.Public())
 	}
 	if Finder(f).StateOnly() {
-		outputs := slices.DeleteFunc(slices.Clone(f.Kind.Fields), func(field *kinds.Field) bool { return !field.Schema.Computed })
-		text, err := json.Marshal(codec.Encoder{View: kinds.AtProvider, Secrets: secrets}.Encode(outputs, st.Value))
+		text, err := json.Marshal(codec.Encoder{View: kinds.AtProvider, Secrets: secrets}.Encode(f.Kind.Fields, st.Value))
 		if err != nil || len(text) > maxOutputs {
 			text = nil
 		}
@@ -41,9 +40,8 @@ func (f Identifier) Describe(st lifecycle.State) *ownership.Object {
 	}
 	o := &ownership.Object{Scope: f.scope(st.Value), Server: server(f.Settings), Config: f.Config}
 	identity := f.splitIdentity(st.Identity, o)
-	if arn := strings.Split(Finder(f).public(st.Value, "arn"), ":"); len(arn) > 5 {
-		o.Scope = put(o.Scope, ownership.Account, arn[4])
-	}
+	arn, account := f.ownARN(st.Value)
+	o.Scope = put(o.Scope, ownership.Account, account)
 	if id := Finder(f).public(st.Value, "id"); !secrets.Betrays(id) {
 		o.ID = id
 	}
@@ -52,7 +50,12 @@ func (f Identifier) Describe(st lifecycle.State) *ownership.Object {
 		if o.Key = digest(16, f.Kind.TerraformType, string(text)); !slices.ContainsFunc(codec.Leaves(cty.ObjectVal(identity)), secrets.Betrays) {
 			o.Identity = text
 		}
-	} else if id := cmp.Or(values.Text(st.Value, "id"), Finder(f).ExternalName(st)); id != "" {
+		if parts := codec.Leaves(cty.ObjectVal(identity)); len(parts) == 1 && spells(arn, parts[0]) {
+			o.Key = digest(16, f.Kind.TerraformType, arn)
+		}
+	} else if id := cmp.Or(values.Text(st.Value, "id"), Finder(f).ExternalName(st)); spells(arn, id) {
+		o.Key = digest(16, f.Kind.TerraformType, arn)
+	} else if id != "" {
 		o.Key = digest(16, f.Kind.TerraformType, id)
 		for _, field := range f.Kind.Fields {
 			if text := values.Text(st.Value, field.Schema.Name); text != "" && isPlainArgument(field) && !isScope(field, f.Provider) {
@@ -62,6 +65,18 @@ func (f Identifier) Describe(st lifecycle.State) *ownership.Object {
 	}
 	return o
 }
+
+// ownARN leaves out an ARN that is an argument, which is another object's.
+func (f Identifier) ownARN(state cty.Value) (arn, account string) {
+	arn = Finder(f).public(state, "arn")
+	if parts := strings.Split(arn, ":"); len(parts) > 5 && f.Kind.Fields.Named("arn").Schema.Computed {
+		return arn, parts[4]
+	}
+	return "", ""
+}
+
+// spells reports whether an ARN is the full form of a name. Importers take either, and the name may be unique only within a parent.
+func spells(arn, name string) bool { return endsWith(arn, strings.TrimPrefix(name, "/")) }
 
 // splitIdentity adds to the scope the parts of an identity that say where the object is, and returns those that say which it is.
 func (f Identifier) splitIdentity(identity cty.Value, o *ownership.Object) map[string]cty.Value {

@@ -36,6 +36,7 @@ func describe(t *testing.T, f finder.Finder, state, identity string) *ownership.
 // Keys are stored, so these are written out.
 func TestDescribe(t *testing.T) {
 	withARN := &schema.Resource{Body: schema.NewObject(st.Attribute("id", cty.String), st.Attribute("arn", cty.String))}
+	toARN := &schema.Resource{Body: schema.NewObject(st.Attribute("id", cty.String), st.Attribute("arn", cty.String))}
 	withARN.Body.Field("arn").Optional, withARN.Body.Field("arn").Computed = false, true
 	for reason, c := range map[string]struct {
 		finder          finder.Finder
@@ -56,9 +57,17 @@ func TestDescribe(t *testing.T) {
 		},
 		"an ARN has the account": {
 			finderOf(t, &kinds.Definition{TerraformType: "acme_thing", Schema: withARN, Fields: st.Fields(withARN.Body)}), `{'id': 'a', 'arn': 'arn:aws:iam::12:role/a'}`, "",
-			ownership.Object{Key: "fa1bda15641acb446f655fa347e07f13", ID: "a", Scope: texts{"account_id": "12"}},
+			ownership.Object{Key: "e9cdeedcdfa8ebb1a99ed3a7af068c47", ID: "a", Scope: texts{"account_id": "12"}},
 		},
-		"only a state": {kind(t, "nonce", ""), `{'id': 'none', 'name': 'a', 'value': 'hidden'}`, "", ownership.Object{Outputs: []byte(`{"xid":"none"}`)}},
+		"and is the key, by whichever name the object was imported": {
+			finderOf(t, &kinds.Definition{TerraformType: "acme_thing", Schema: withARN, Fields: st.Fields(withARN.Body)}), `{'id': 'arn:aws:iam::12:role/a', 'arn': 'arn:aws:iam::12:role/a'}`, "",
+			ownership.Object{Key: "e9cdeedcdfa8ebb1a99ed3a7af068c47", ID: "arn:aws:iam::12:role/a", Scope: texts{"account_id": "12"}},
+		},
+		"an ARN that is an argument says nothing": {
+			finderOf(t, &kinds.Definition{TerraformType: "acme_thing", Schema: toARN, Fields: st.Fields(toARN.Body)}), `{'id': 'a', 'arn': 'arn:aws:iam::12:role/a'}`, "",
+			ownership.Object{Key: "fa1bda15641acb446f655fa347e07f13", ID: "a", Arguments: texts{"arn": "174b7979"}},
+		},
+		"only a state": {kind(t, "nonce", ""), `{'id': 'none', 'name': 'a', 'value': 'hidden'}`, "", ownership.Object{Outputs: []byte(`{"xid":"none","xname":"a"}`)}},
 	} {
 		equal(t, reason, *describe(t, c.finder, c.state, c.identity), c.want)
 	}

@@ -95,8 +95,9 @@ type Target struct {
 
 // within moves what an importer returned to the target's scope, unless the ID itself says where the object is.
 func (t Target) within(object cty.Value) cty.Value {
+	parts := strings.FieldsFunc(t.ID, func(r rune) bool { return strings.ContainsRune("/:@,| ", r) })
 	for name, wanted := range t.Scope {
-		if given := values.Text(object, name); values.Present(object) && object.Type().HasAttribute(name) && (given == "" || !strings.Contains(t.ID, given)) {
+		if given := values.Text(object, name); values.Present(object) && object.Type().HasAttribute(name) && !slices.Contains(parts, given) {
 			object = values.WithAttr(object, name, cty.StringVal(wanted))
 		}
 	}

@@ -12,7 +12,7 @@ const Account = "account_id"
 
 // Object tells one external object from all others.
 type Object struct {
-	// Key is the same wherever the type and the identity, or else the ID, are.
+	// Key is the same wherever the type and the ARN, the identity or else the ID are.
 	Key string `json:"key,omitempty"`
 	// ID and Identity are left out if they would give a secret away.
 	ID       string          `json:"id,omitempty"`
@@ -70,6 +70,8 @@ type Title struct {
 	// Managing is set while the resource may change the object, and keeps others from it.
 	// It lapses when the resource only observes, or has come from a backup.
 	Managing bool `json:"managing,omitempty"`
+	// Rival is the resource for whose sake this one was denied the object.
+	Rival string `json:"rival,omitempty"`
 }
 
 // Lapsed returns the title of a resource that no longer manages the object.

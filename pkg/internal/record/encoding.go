@@ -10,8 +10,8 @@ import (
 	"sync"
 )
 
-// Format is the version of the records that this release writes.
-const Format = 1
+// Format is the latest version of the record. Only one with a retired object needs it, which an earlier release would leak.
+const Format = 2
 
 // maxRecordSize bounds what a record may inflate to.
 const maxRecordSize = 64 << 20
@@ -25,7 +25,10 @@ var (
 
 // Marshal returns a record's JSON. Equal records give equal bytes.
 func Marshal(r Record) ([]byte, error) {
-	r.Format = Format
+	if r.Format = 1; r.Retired != nil {
+		r.Format, r.Retired = Format, new(*r.Retired)
+		r.Retired.Format = 1
+	}
 	return json.Marshal(r)
 }
 

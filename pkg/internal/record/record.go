@@ -47,6 +47,10 @@ type Record struct {
 	Partial       bool  `json:"partial,omitempty"`
 	PossibleLeaks Leaks `json:"possibleLeaks,omitzero"`
 
+	// Retired is the record of the object that this one replaces, until that is deleted.
+	Retired *Record `json:"retired,omitempty"`
+	Uses    Uses    `json:"uses,omitempty"`
+
 	// Imported is set when State did not come from a create, so that it lacks the
 	// arguments that the provider cannot read.
 	Imported bool `json:"imported,omitempty"`
@@ -64,6 +68,9 @@ type Record struct {
 	// Workspace is set for that kind, whose state is in its backend.
 	Workspace *Workspace `json:"workspace,omitempty"`
 }
+
+// Uses has, for each resource that the object refers to, a digest of each value that it was last given of that one.
+type Uses map[string][]string
 
 // Question is something that only a person can find out.
 type Question string
@@ -93,6 +100,8 @@ type Intent struct {
 	// Refused is set when the provider answered with an error. Otherwise the
 	// outcome is unknown.
 	Refused bool `json:"refused,omitempty"`
+	// Invalid is set when that error found fault with the arguments.
+	Invalid bool `json:"invalid,omitempty"`
 	// Error is what the create ended with, secrets masked.
 	Error string `json:"error,omitempty"`
 
@@ -137,11 +146,13 @@ type Takeover struct {
 	HeldGeneration int64 `json:"heldGeneration,omitempty"`
 }
 
-// Leaks lists the creates that may have left an object that nothing manages.
+// Leaks counts the creates that may have left an object that nothing manages.
 type Leaks struct {
 	Count int `json:"count"`
-	// Times holds when they started: the first one, and the latest ones.
+	// Times holds when the first and the latest started.
 	Times []time.Time `json:"times"`
+	// Replaced names the replaced objects that could not be accounted for.
+	Replaced []string `json:"replaced,omitempty"`
 }
 
 const maxListed = 20
@@ -155,8 +166,11 @@ func appendBounded[T any](list []T, item T) []T {
 }
 
 func (l Leaks) with(started time.Time) Leaks {
-	return Leaks{Count: l.Count + 1, Times: appendBounded(l.Times, started)}
+	return Leaks{Count: l.Count + 1, Times: slices.Concat(l.Times[:min(1, len(l.Times))], []time.Time{started}), Replaced: l.Replaced}
 }
+
+// Any reports whether something may have been left.
+func (l Leaks) Any() bool { return l.Count > 0 || len(l.Replaced) > 0 }
 
 // AppliesTo reports whether the record belongs to an object. The external name
 // and the token of a create identify one that was restored with a new UID.

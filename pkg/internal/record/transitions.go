@@ -26,7 +26,10 @@ type Sighting struct {
 // to answer, and a third may have adopted the object in between.
 func (r *Record) BelongTo(uid types.UID) {
 	if r.UID != uid {
-		r.UID, r.Question, r.Title.Managing = uid, NoQuestion, false
+		if r.UID, r.Question, r.Title.Managing = uid, NoQuestion, false; r.Retired != nil {
+			r.Retired = new(*r.Retired)
+			r.Retired.BelongTo(uid)
+		}
 	}
 }
 
@@ -38,7 +41,7 @@ func (r *Record) Spend(annotations []string) { r.Spent = annotations }
 
 // lasting returns what a record keeps from one object to the next.
 func lasting(r *Record) Record {
-	return Record{UID: r.UID, Superseded: r.Superseded, Naming: r.Naming, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks, Spent: r.Spent}
+	return Record{UID: r.UID, Superseded: r.Superseded, Naming: r.Naming, Claim: r.Claim, PossibleLeaks: r.PossibleLeaks, Spent: r.Spent, Retired: r.Retired}
 }
 
 func without(names []string, name string) []string {
@@ -72,12 +75,14 @@ type Ending struct {
 	Error string
 	// Refused is set if the provider answered. NameTaken is set if that showed our look before the create to be wrong.
 	Refused, NameTaken bool
+	// Invalid is set if the answer found fault with the arguments.
+	Invalid bool
 }
 
 // EndCreate notes a create that left no state.
 func (r *Record) EndCreate(e Ending) {
 	r.Intent = new(*r.Intent)
-	if r.Intent.Ended, r.Intent.Error, r.Intent.Refused = e.At, e.Error, e.Refused; e.NameTaken {
+	if r.Intent.Ended, r.Intent.Error, r.Intent.Refused, r.Intent.Invalid = e.At, e.Error, e.Refused, e.Invalid; e.NameTaken {
 		r.Intent.ProvenAbsent = ""
 	}
 }
@@ -195,6 +200,9 @@ func (r *Record) MakeRoom(attempt string) {
 	next.ExternalName, next.PreviousName, next.Attempt = r.ExternalName, r.PreviousName, attempt
 	*r = next
 }
+
+// Use notes what the object has been given of other resources.
+func (r *Record) Use(uses Uses) { r.Uses = uses }
 
 // TakeClaim notes the claim that the resource holds.
 func (r *Record) TakeClaim(key string) { r.Claim = key }

@@ -25,6 +25,12 @@ func refused(age time.Duration) record.Intent {
 	return intent
 }
 
+func invalid(age time.Duration) record.Intent {
+	intent := refused(age)
+	intent.Invalid = true
+	return intent
+}
+
 func TestDecide(t *testing.T) {
 	type facts = recovery.Facts
 	const fresh, settled, lapsed = 10 * time.Second, 2 * time.Minute, 4 * time.Minute
@@ -46,6 +52,7 @@ func TestDecide(t *testing.T) {
 		{"a person cannot know what a running create will make", facts{Intent: running(), SaidNone: true}, recovery.Decision{Step: recovery.Wait, After: 10 * time.Second}},
 
 		{"a state-only kind leaves nothing behind", facts{Intent: unknown(fresh), StateOnly: true, HoldOnError: true}, step(recovery.Create)},
+		{"nor does a setting that was there before", facts{Intent: unknown(fresh), Overwrites: true}, step(recovery.Create)},
 		{"any other is looked for first", facts{Intent: unknown(lapsed)}, step(recovery.Look)},
 		{"even after an answer, which may be wrong", facts{Intent: unknown(lapsed), SaidNone: true}, step(recovery.Look)},
 		{"a failed look proves nothing, however old the create", facts{Intent: refused(lapsed), Finding: recovery.LookFailed}, step(recovery.RepeatLook)},
@@ -75,6 +82,9 @@ func TestDecide(t *testing.T) {
 		{"without a claim it is in nobody's way", nothing(facts{Intent: refused(settled), KeepsFailing: true}), step(recovery.Retry)},
 		{"after the settling period a retry uses the proof", nothing(facts{Intent: unknown(settled), HasClaim: true}), step(recovery.Retry)},
 		{"for one more period", nothing(facts{Intent: unknown(lapsed - 1)}), step(recovery.Retry)},
+		{"invalid arguments make nothing that could still appear", nothing(facts{Intent: invalid(fresh), Deleting: true}), step(recovery.Create)},
+		{"a replacement goes back to its old object once the cloud has settled", nothing(facts{Intent: refused(settled), Replaces: true}), step(recovery.Create)},
+		{"and no sooner", nothing(facts{Intent: refused(fresh), RetryIsSafe: true, Replaces: true}), lookAgain},
 		{"after which the proof lapses", nothing(facts{Intent: unknown(lapsed)}), step(recovery.Create)},
 	} {
 		t.Run(c.reason, func(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/recovery"
 	"github.com/planewright/planewright/pkg/plugin"
@@ -36,6 +38,26 @@ func TestClassify(t *testing.T) {
 			if refused, taken := recovery.Classify(err, c.interrupted); refused != c.refused || taken != c.nameTaken {
 				t.Errorf("%s: %v gives refused %t and taken %t", c.reason, err, refused, taken)
 			}
+		}
+	}
+}
+
+func TestSaysInvalid(t *testing.T) {
+	for _, c := range []struct {
+		diagnostic plugin.Diagnostic
+		want       bool
+	}{
+		{plugin.Diagnostic{Summary: "creating IAM Role: MalformedPolicyDocument: Syntax errors in policy"}, true},
+		{plugin.Diagnostic{Summary: "creating it", Detail: "api error ValidationException: 1 validation error detected"}, true},
+		{plugin.Diagnostic{Summary: "api error InvalidParameterValue"}, true},
+		{plugin.Diagnostic{Summary: `ConfigMap "a_b" is invalid: metadata.name`}, true},
+		{plugin.Diagnostic{Summary: "not a number", Path: cty.GetAttrPath("size")}, true},
+		{plugin.Diagnostic{Summary: "deprecated", Path: cty.GetAttrPath("size"), Warning: true}, false},
+		{plugin.Diagnostic{Summary: "api error InvalidVpcID.NotFound"}, false},
+		{plugin.Diagnostic{Summary: "internal error"}, false},
+	} {
+		if got := recovery.SaysInvalid(fmt.Errorf("create: %w", plugin.Diagnostics{c.diagnostic})); got != c.want {
+			t.Errorf("%+v: got %t", c.diagnostic, got)
 		}
 	}
 }

@@ -52,7 +52,11 @@ type Facts struct {
 
 	// StateOnly is set for a kind that has no remote object.
 	StateOnly bool
-	Finding   Finding
+	// Overwrites is set if the create was of a setting that its parent had already.
+	Overwrites bool
+	// Replaces is set if the resource goes back to its old object unless the create made a new one.
+	Replaces bool
+	Finding  Finding
 	// SameAccount is set if the provider configuration is still that of the create.
 	SameAccount bool
 	// RetryIsSafe is set if another create would ask for the same name, of which the cloud allows one object.
@@ -126,7 +130,7 @@ func Decide(f Facts) Decision {
 		return Decision{Step: GiveUpWaiting}
 	}
 	switch {
-	case f.StateOnly:
+	case f.StateOnly || f.Overwrites:
 		return Decision{Step: Create}
 	case f.Finding == NotLooked:
 		return Decision{Step: Look}
@@ -149,15 +153,19 @@ func Decide(f Facts) Decision {
 
 func afterFindingNothing(f Facts) Decision {
 	age := f.Now.Sub(f.Intent.Ended)
+	if f.Intent.Invalid {
+		// Nothing is on its way to appear.
+		age = 2 * f.SettlingPeriod
+	}
 	wait := f.Settling(age)
 	switch {
-	case wait > 0 && f.Intent.Phase() == record.Refused && f.RetryIsSafe && !f.Deleting && !f.KeepsFailing:
+	case wait > 0 && f.Intent.Phase() == record.Refused && f.RetryIsSafe && !f.Deleting && !f.KeepsFailing && !f.Replaces:
 		return Decision{Step: Retry}
 	case wait > 0:
 		return unlessAnswered(f, Decision{Step: LookAgain, After: wait})
 	case f.KeepsFailing && f.HasClaim:
 		return Decision{Step: MakeWay}
-	case age < 2*f.SettlingPeriod:
+	case age < 2*f.SettlingPeriod && !f.Replaces:
 		// The proof lasts for one more period, in which a retry is expected.
 		return Decision{Step: Retry}
 	default:

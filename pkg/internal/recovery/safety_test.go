@@ -13,16 +13,17 @@ import (
 func allFacts() (all []recovery.Facts) {
 	intents, period := []record.Intent{running()}, timing.SettlingPeriod
 	for _, age := range []time.Duration{-time.Second, 0, period - 1, period, 2*period - 1, 2 * period} {
-		intents = append(intents, unknown(age), refused(age))
+		intents = append(intents, unknown(age), refused(age), invalid(age))
 	}
 	for _, intent := range intents {
 		for _, silence := range []time.Duration{0, 3*timing.Heartbeat - 1, 3 * timing.Heartbeat} {
 			for finding := range recovery.FoundUnclaimed + 1 {
-				for n := range 1 << 8 {
+				for n := range 1 << 10 {
 					bit := func(i int) bool { return n>>i&1 == 1 }
 					all = append(all, recovery.Facts{
 						Timing: timing, Now: now, Intent: intent, Silence: silence, Finding: finding, StateOnly: bit(0), SameAccount: bit(1),
 						RetryIsSafe: bit(2), KeepsFailing: bit(3), HasClaim: bit(4), Deleting: bit(5), SaidNone: bit(6), HoldOnError: bit(7),
+						Overwrites: bit(8), Replaces: bit(9),
 					})
 				}
 			}
@@ -35,10 +36,15 @@ func shownToBeOurs(f recovery.Facts) bool {
 	return f.Finding == recovery.FoundOwn || (f.Finding == recovery.FoundClaimed && f.SameAccount)
 }
 
+func leavesNothing(f recovery.Facts) bool { return f.StateOnly || f.Overwrites }
+
+func settled(f recovery.Facts) bool {
+	return f.Intent.Invalid || f.Now.Sub(f.Intent.Ended) >= f.SettlingPeriod
+}
+
 // noSecondObject holds if there is no object, or if the cloud would refuse another.
 func noSecondObject(f recovery.Facts) bool {
-	settled := f.Now.Sub(f.Intent.Ended) >= f.SettlingPeriod
-	return f.Finding == recovery.FoundNothing && f.SameAccount && (settled || (f.RetryIsSafe && f.Intent.Refused && !f.Deleting))
+	return f.Finding == recovery.FoundNothing && f.SameAccount && (settled(f) || (f.RetryIsSafe && f.Intent.Refused && !f.Deleting))
 }
 
 func TestEveryDecisionIsSafe(t *testing.T) {
@@ -54,13 +60,15 @@ func TestEveryDecisionIsSafe(t *testing.T) {
 	for property, p := range map[string]struct{ when, then func(facts, decision) bool }{
 		"only what is shown to be ours is adopted": {is(recovery.Adopt), func(f facts, _ decision) bool { return shownToBeOurs(f) }},
 		"and that always is": {
-			func(f facts, _ decision) bool { return shownToBeOurs(f) && !f.StateOnly && !f.Intent.Ended.IsZero() }, is(recovery.Adopt),
+			func(f facts, _ decision) bool {
+				return shownToBeOurs(f) && !leavesNothing(f) && !f.Intent.Ended.IsZero()
+			}, is(recovery.Adopt),
 		},
 		"a create needs proof, an answer or a listed leak": {allowsCreate, func(f facts, d decision) bool {
-			return f.StateOnly || noSecondObject(f) || d.Step == recovery.CreateAsAnswered || d.Step == recovery.CreateDespiteLeak
+			return leavesNothing(f) || noSecondObject(f) || d.Step == recovery.CreateAsAnswered || d.Step == recovery.CreateDespiteLeak
 		}},
 		"a proof is kept until the cloud has settled": {is(recovery.Create, recovery.MakeWay), func(f facts, _ decision) bool {
-			return f.StateOnly || f.Now.Sub(f.Intent.Ended) >= f.SettlingPeriod
+			return leavesNothing(f) || settled(f)
 		}},
 		"no answer is made up": {is(recovery.CreateAsAnswered), func(f facts, _ decision) bool { return f.SaidNone }},
 		"a leak is risked only after a refusal, and with consent": {is(recovery.CreateDespiteLeak), func(f facts, _ decision) bool {

@@ -48,7 +48,9 @@ type Resolver struct {
 	Restoring bool
 
 	// Read lists, after resolving, the targets that were read.
-	Read     []Target
+	Read []Target
+	// Used has the values that were taken from each.
+	Used     map[Target][]string
 	selected map[string][]string
 }
 
@@ -109,6 +111,24 @@ func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key cl
 }
 
 func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, path string) (any, error) {
+	value, err := r.valueAt(target, kind, path)
+	if err != nil {
+		return nil, err
+	} else if r.Used == nil {
+		r.Used = map[Target][]string{}
+	}
+	items, isList := value.([]any)
+	if !isList {
+		items = []any{value}
+	}
+	for _, item := range items {
+		used := Target{kind.GroupKind(), client.ObjectKeyFromObject(target)}
+		r.Used[used] = append(r.Used[used], fmt.Sprint(item))
+	}
+	return value, nil
+}
+
+func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, path string) (any, error) {
 	if r.NeedReady && manifest.ConditionsOf(target).GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
 		return nil, fmt.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 	}

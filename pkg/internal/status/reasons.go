@@ -17,6 +17,8 @@ const (
 	ReplacementRefused xpv2.ConditionReason = "ReplacementRefused"
 	HeldAfterTakeover  xpv2.ConditionReason = "HeldAfterTakeover"
 	UpdateLoop         xpv2.ConditionReason = "UpdateLoop"
+	// WaitingForReferrers holds a delete, of a resource's object or of the one that it has replaced.
+	WaitingForReferrers xpv2.ConditionReason = "WaitingForReferrers"
 )
 
 // Reason is that of an event.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -35,16 +37,22 @@ func secretMetadata() *metav1.PartialObjectMetadata {
 
 // Index prepares the cache that a Store's Versions is.
 func Index(ctx context.Context, cache client.FieldIndexer) error {
-	return cache.IndexField(ctx, secretMetadata(), objectLabel, func(secret client.Object) []string {
-		if key := secret.GetLabels()[objectLabel]; key != "" {
-			return []string{key}
-		}
-		return nil
-	})
+	return errors.Join(
+		cache.IndexField(ctx, secretMetadata(), objectLabel, func(secret client.Object) []string {
+			if key := secret.GetLabels()[objectLabel]; key != "" {
+				return []string{key}
+			}
+			return nil
+		}),
+		cache.IndexField(ctx, secretMetadata(), usesAnnotation, func(secret client.Object) []string { return slices.Collect(maps.Keys(usesOf(secret))) }),
+	)
 }
 
-// declare shows on a Secret which object a record's resource manages, if any.
+// declare shows on a Secret what a record's resource refers to, and which object it manages, if any.
 func declare(secret *corev1.Secret, r record.Record) {
+	if declareUses(secret, r); r.State == nil && r.Retired != nil {
+		r = *r.Retired
+	}
 	if !r.Title.Managing || r.Title.Key == "" {
 		return
 	}
@@ -54,13 +62,24 @@ func declare(secret *corev1.Secret, r record.Record) {
 	secret.Labels[objectLabel], secret.Annotations[holderAnnotation] = r.Title.Key, string(text)
 }
 
+func declaration(secret client.Object) string {
+	return secret.GetLabels()[objectLabel] + secret.GetAnnotations()[holderAnnotation] + secret.GetAnnotations()[usesAnnotation]
+}
+
+// indexed lists, from the cache, the records that have a value in an index. They must not be changed.
+func (s *Store) indexed(ctx context.Context, index, value string) ([]metav1.PartialObjectMetadata, error) {
+	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
+	err := s.Versions.List(ctx, list, client.InNamespace(s.Namespace), client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
+	return list.Items, err
+}
+
 // Holders returns the other resources whose records say that they manage an object of a key. They may be gone.
 func (s *Slot) Holders(ctx context.Context, key string) (holders []ownership.Holder, _ error) {
-	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
-	if err := s.store.Versions.List(ctx, list, client.InNamespace(s.store.Namespace), client.MatchingFields{objectLabel: key}, client.UnsafeDisableDeepCopy); err != nil {
+	secrets, err := s.store.indexed(ctx, objectLabel, key)
+	if err != nil {
 		return nil, fmt.Errorf("listing the records of an external resource: %w", err)
 	}
-	for _, secret := range list.Items {
+	for _, secret := range secrets {
 		holder := ownership.Holder{Resource: secret.Annotations[resourceAnnotation]}
 		if holder.Resource == s.resource {
 			continue
@@ -92,9 +111,9 @@ func (s *Slot) Declare(ctx context.Context, r record.Record) (err error) {
 	secret := s.secret(interim.name, Interim, nil)
 	declare(secret, r)
 	switch secret.ResourceVersion = seen.ResourceVersion; {
-	case secret.Labels[objectLabel] == seen.Labels[objectLabel] && secret.Annotations[holderAnnotation] == seen.Annotations[holderAnnotation]:
+	case declaration(secret) == declaration(seen):
 		return nil
-	case secret.Labels[objectLabel] == "":
+	case declaration(secret) == "":
 		err, secret.ResourceVersion = client.IgnoreNotFound(s.store.Client.Delete(ctx, secret)), ""
 	case seen.ResourceVersion == "":
 		err = s.store.Client.Create(ctx, secret)

@@ -62,7 +62,7 @@ type Slot struct {
 
 // Slot returns the place of a managed resource's record.
 func (s *Store) Slot(kind schema.GroupKind, key types.NamespacedName) *Slot {
-	resource := kind.String() + "/" + key.String()
+	resource := NameOf(kind, key)
 	readable := strings.Map(func(r rune) rune {
 		if (r >= 'a' && r <= 'z') || (r >= '0' && r <= '9') {
 			return r
@@ -72,7 +72,12 @@ func (s *Store) Slot(kind schema.GroupKind, key types.NamespacedName) *Slot {
 	return &Slot{store: s, resource: resource, name: fmt.Sprintf("record-%.60s-%.10x", readable, sha256.Sum256([]byte(resource)))}
 }
 
-// ResourceOf is the inverse of how a slot names its resource.
+// NameOf returns what records call a resource.
+func NameOf(kind schema.GroupKind, key types.NamespacedName) string {
+	return kind.String() + "/" + key.String()
+}
+
+// ResourceOf is the inverse of NameOf.
 func ResourceOf(resource string) (schema.GroupKind, types.NamespacedName) {
 	kind, key, _ := strings.Cut(resource, "/")
 	namespace, name, _ := strings.Cut(key, "/")

@@ -2,6 +2,7 @@ package sequences
 
 import (
 	"cmp"
+	"slices"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 )
@@ -57,7 +58,7 @@ func (m *model) unfinishedAdoption(r *subject) string {
 	case m.hasRival(r, target):
 	case o != nil && m.objection(r, o) == "" && !m.contradicts(r, o) && (r.allowReplace || !m.replaces(r, o)):
 		return "an adoption or a handover does not complete"
-	case o == nil && m.kind.regional && r.spec().Name == r.named && r.home == (address{}):
+	case o == nil && m.kind.regional && r.spec().Name == r.named && r.home == (address{}) && !m.mayBeAnothers(r, target):
 		return "an object with a pinned name is not created"
 	}
 	return ""
@@ -96,4 +97,10 @@ func (m *model) unfinishedCreate(r *subject) string {
 		return "an object that is gone is not created again"
 	}
 	return ""
+}
+
+// mayBeAnothers reports whether a missing object may be left to a resource that once had it, and still exists.
+func (m *model) mayBeAnothers(r *subject, a address) bool {
+	return slices.ContainsFunc(m.objects, func(o *object) bool { return o.at == a }) &&
+		slices.ContainsFunc(m.resources, func(other *subject) bool { return other != r && !other.gone && other.earned })
 }
