@@ -19,6 +19,8 @@ type scenario struct {
 
 	flags []string
 	form  harness.Form
+	// runtimeConfig installs the provider with the manifests of its repo.
+	runtimeConfig bool
 	// timeouts replaces those of the one kind that has its own.
 	timeouts string
 	// whole has no sample taken in the quick run, and slow is left out of it.
@@ -65,6 +67,7 @@ var scenarios = []scenario{
 	{name: "SIGKILL, while another resource asks for the name", run: rivals(func(tr *trial) { tr.stop(syscall.SIGKILL); tr.start() })},
 	{name: "A stall, while another resource asks for the name", run: rivals(func(tr *trial) { time.Sleep(givenUpOn); tr.release() })},
 	{name: "A rollout with leader election", run: rollout, flags: elected},
+	{name: "An upgrade, which takes the pod's rights away first", run: upgrade, flags: elected, runtimeConfig: true},
 	{name: "SIGKILL of the leader", run: dying(syscall.SIGKILL, cloudSteps(allOps...), nil), flags: elected, slow: true},
 	{name: "A second pod starts, without leader election", run: overlap, untidy: true},
 	{name: "SIGKILL of one of two pods, without leader election", run: oneOfTwo, untidy: true},
@@ -275,6 +278,16 @@ func rollout(tr *trial) {
 	old := tr.Provider.Pod()
 	tr.start()
 	tr.drain(old)
+}
+
+// upgrade does what Crossplane does to a running provider.
+func upgrade(tr *trial) {
+	tr.catch(everyStep...)
+	tr.setKnown(true)
+	tr.Provider.Unbind(tr.T)
+	tr.drain(tr.Provider.Pod())
+	tr.Provider.Bind(tr.T)
+	tr.start()
 }
 
 // overlap keeps the creates running for longer than the second pod would wait for a dead one.

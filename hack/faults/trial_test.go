@@ -45,7 +45,7 @@ func newTrial(t *testing.T, s scenario) *trial {
 	// No poll comes to the rescue: recovery must wake itself.
 	flags := append([]string{"--poll=1h", "--max-reconcile-rate=200", "--settling-period=" + settlingPeriod.String()}, s.flags...)
 	return &trial{
-		Sandbox:  harness.NewSandbox(t, harness.Options{Own: true, Flags: flags, Form: s.form}),
+		Sandbox:  harness.NewSandbox(t, harness.Options{Own: true, Flags: flags, Form: s.form, RuntimeConfig: s.runtimeConfig}),
 		scenario: s, random: rand.New(rand.NewPCG(*seed, name.Sum64())),
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // Binary runs an unmodified provider binary as a child process, over protocol 5
-// or 6. The child inherits the environment, except for Terraform's log settings.
+// or 6. The child inherits the environment, but with Terraform's logs off.
 // On Linux it dies with this process.
 func Binary(path string) Factory {
 	return func(ctx context.Context) (Provider, error) {

@@ -22,7 +22,7 @@ import (
 // The places in an image.
 const (
 	providerPath = "usr/local/bin/provider"
-	pluginPath   = "usr/local/bin/terraform-provider"
+	pluginFolder = "usr/local/bin/"
 	rootsPath    = "etc/ssl/certs/ca-certificates.crt"
 	// Go also trusts every other file in that folder.
 	moreRootsPath = "etc/ssl/certs/provider-ca-certificates.pem"
@@ -59,6 +59,10 @@ func (b *builder) runtime(ctx context.Context, terraform binary) (v1.Image, erro
 		environment = append(environment, "CLI="+cli)
 	}
 	if terraform.file != "" {
+		if err := has.checkRuns(terraform); err != nil {
+			return nil, err
+		}
+		pluginPath := terraform.pathIn(b.Provider.Name)
 		files = append(files, entry{path: pluginPath, mode: 0o755, parts: []part{{file: terraform.file}}})
 		environment = append(environment, "PLUGIN=/"+pluginPath)
 	}

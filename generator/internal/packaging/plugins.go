@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,7 +20,22 @@ import (
 var architectures = map[elf.Machine]string{elf.EM_X86_64: "amd64", elf.EM_AARCH64: "arm64"}
 
 // binary is the Terraform provider for one architecture. It has no file if it is linked in.
-type binary struct{ arch, file string }
+type binary struct {
+	arch, file string
+	// These are empty unless it is dynamically linked.
+	interpreter string
+	libraries   []string
+}
+
+// pathIn returns the binary's path in an image. The runtime takes the provider's own name from it, to turn its log off.
+func (p binary) pathIn(provider string) string {
+	const prefix = "terraform-provider-"
+	name := filepath.Base(p.file)
+	if !strings.HasPrefix(name, prefix) {
+		name = prefix + provider
+	}
+	return pluginFolder + name
+}
 
 // plugins returns a binary for each architecture to build for.
 func (b *builder) plugins(ctx context.Context) ([]binary, error) {
@@ -31,14 +47,14 @@ func (b *builder) plugins(ctx context.Context) ([]binary, error) {
 		available = nil
 	}
 	for _, file := range b.Plugins {
-		arch, err := b.inspect(ctx, file)
+		found, err := b.inspect(ctx, file)
 		if err != nil {
 			return nil, fmt.Errorf("--plugin %s: %w", file, err)
 		}
-		if slices.ContainsFunc(available, func(other binary) bool { return other.arch == arch }) {
-			return nil, fmt.Errorf("--plugin %s is the second for linux/%s", file, arch)
+		if slices.ContainsFunc(available, func(other binary) bool { return other.arch == found.arch }) {
+			return nil, fmt.Errorf("--plugin %s is the second for linux/%s", file, found.arch)
 		}
-		available = append(available, binary{arch, file})
+		available = append(available, found)
 	}
 	slices.SortFunc(available, func(x, y binary) int { return strings.Compare(x.arch, y.arch) })
 	for _, platform := range b.Platforms {
@@ -52,27 +68,46 @@ func (b *builder) plugins(ctx context.Context) ([]binary, error) {
 	return slices.DeleteFunc(available, func(p binary) bool { return len(b.Platforms) > 0 && !slices.Contains(b.Platforms, "linux/"+p.arch) }), nil
 }
 
-// inspect returns a plugin's architecture, if the package could run it.
-func (b *builder) inspect(ctx context.Context, file string) (string, error) {
+// inspect describes a plugin, if the package could run it.
+func (b *builder) inspect(ctx context.Context, file string) (binary, error) {
+	found, err := readELF(file)
+	switch {
+	case err != nil:
+		return found, err
+	case b.Base == "" && found.interpreter != "":
+		return found, errors.New("is dynamically linked, so it needs a --base image with a C library")
+	case runtime.GOOS == "linux" && runtime.GOARCH == found.arch:
+		return found, b.checkSchema(ctx, file)
+	default:
+		return found, nil
+	}
+}
+
+func readELF(file string) (binary, error) {
 	if _, err := os.Stat(file); err != nil {
-		return "", err
+		return binary{}, err
 	}
 	program, err := elf.Open(file)
 	if err != nil {
-		return "", fmt.Errorf("is no Linux program; a package needs the provider's linux_amd64 or linux_arm64 build, unzipped (%w)", err)
+		return binary{}, fmt.Errorf("is no Linux program; a package needs the provider's linux_amd64 or linux_arm64 build, unzipped (%w)", err)
 	}
 	defer program.Close()
-	arch := architectures[program.Machine]
-	if arch == "" {
-		return "", fmt.Errorf("is for %s, and a package is for amd64 or arm64", program.Machine)
+	found := binary{arch: architectures[program.Machine], file: file}
+	if found.arch == "" {
+		return found, fmt.Errorf("is for %s, and a package is for amd64 or arm64", program.Machine)
 	}
-	if b.Base == "" && slices.ContainsFunc(program.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
-		return "", errors.New("is dynamically linked, so it needs a --base image with a C library")
+	at := slices.IndexFunc(program.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP })
+	if at < 0 {
+		return found, nil
 	}
-	if runtime.GOOS == "linux" && runtime.GOARCH == arch {
-		return arch, b.checkSchema(ctx, file)
+	interpreter, err := io.ReadAll(program.Progs[at].Open())
+	if found.interpreter, _, _ = strings.Cut(string(interpreter), "\x00"); err == nil {
+		found.libraries, err = program.ImportedLibraries()
 	}
-	return arch, nil
+	if err != nil {
+		return found, fmt.Errorf("reading how it is linked: %w", err)
+	}
+	return found, nil
 }
 
 // checkSchema refuses another release than the repo's, whose values the runtime could not decode.

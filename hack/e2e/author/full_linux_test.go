@@ -124,7 +124,7 @@ func TestOpenStackLinkedIn(t *testing.T) {
 		return crd.Spec.Names.Kind != "RoleV3" && !strings.Contains(crd.Spec.Names.Kind, "ProviderConfig")
 	})
 	testbed.Must(t, cluster.Install(crds...))
-	runAsPod(t, cluster, image, crds)
+	runAsPod(t, cluster, term.dir, image, crds)
 	const role = "rolev3.identity.openstack.m.planewright.io/auditor"
 	applyAndWait(t, cluster, `
 {apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {auth_url: "`+server.URL+`/v3", region: one, user_id: me, password: stub-password}}

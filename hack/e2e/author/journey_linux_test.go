@@ -59,6 +59,7 @@ func TestFromABinaryToAPackage(t *testing.T) {
 		term.run(step, printed[i]...)
 	}
 	term.run("cat package/crds/locally.tls.example.org_signedcerts.yaml", "certRequestPemRef:", "certRequestPemSelector:")
+	term.fail("make package BASE="+pushBase(t, map[string]string{"/etc/passwd": "/etc/passwd"}, host+"/bare:v1"), "the base image lacks /lib", "the ELF interpreter of "+plugin)
 	term.run("git init -q && " + testbed.Tool(t, "actionlint") + " .github/workflows/check.yaml")
 
 	file := filepath.Join(term.dir, "dist", "provider-tls-"+runtime.GOARCH+".xpkg")
@@ -79,8 +80,11 @@ func TestFromABinaryToAPackage(t *testing.T) {
 		if !slices.Contains(p.meta.Spec.Capabilities, "safe-start") || len(p.crds) != 4*2+5 {
 			t.Errorf("the package has the capabilities %v and %d CRDs", p.meta.Spec.Capabilities, len(p.crds))
 		}
+		if config, _ := image.ConfigFile(); !slices.Contains(config.Config.Env, "PLUGIN=/usr/local/bin/"+filepath.Base(plugin)) {
+			t.Errorf("the plugin has lost its name: %q", config.Config.Env)
+		}
 		testbed.Must(t, cluster.Install(p.crds...))
-		runAsPod(t, cluster, image, p.crds)
+		runAsPod(t, cluster, term.dir, image, p.crds)
 		reconciles(t, manifest, "web")
 	})
 	t.Run("make run reconciles", func(t *testing.T) {

@@ -146,9 +146,9 @@ func requireBaseLayer(t *testing.T, image v1.Image) {
 	}
 }
 
-// runAsPod runs an image's entrypoint in its own root, as its user, with a service
-// account and the environment that Crossplane and the kubelet give it.
-func runAsPod(t *testing.T, cluster *harness.Cluster, image v1.Image, crds []*extv1.CustomResourceDefinition) {
+// runAsPod runs an image's entrypoint in its own root, as its user, with the repo's
+// runtime config and the environment that Crossplane and the kubelet give it.
+func runAsPod(t *testing.T, cluster *harness.Cluster, repo string, image v1.Image, crds []*extv1.CustomResourceDefinition) {
 	t.Helper()
 	const namespace, user = "crossplane-system", 2000
 	config, err := image.ConfigFile()
@@ -159,18 +159,19 @@ func runAsPod(t *testing.T, cluster *harness.Cluster, image v1.Image, crds []*ex
 		t.Errorf("the image has the user %q, and its CA certificates give %v", config.Config.User, err)
 	}
 	cluster.Kubectl(t, "create", "namespace", namespace)
-	cluster.Kubectl(t, "-n", namespace, "create", "serviceaccount", "provider")
-	testbed.Must(t, cluster.Grant("system:serviceaccount:"+namespace+":provider", crds))
+	account, flags, err := cluster.ApplyRuntime(repo, namespace)
+	testbed.Must(t, err)
+	testbed.Must(t, cluster.Grant("system:serviceaccount:"+namespace+":"+account, crds))
 	const mounted = "var/run/secrets/kubernetes.io/serviceaccount/"
 	for file, content := range map[string]string{
-		mounted + "token": strings.TrimSpace(cluster.Kubectl(t, "-n", namespace, "create", "token", "provider")), mounted + "ca.crt": string(cluster.Config.CAData),
+		mounted + "token": strings.TrimSpace(cluster.Kubectl(t, "-n", namespace, "create", "token", account)), mounted + "ca.crt": string(cluster.Config.CAData),
 		mounted + "namespace": namespace, "dev/null": "",
 	} {
 		testbed.Must(t, errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(root, file)), 0o755), os.WriteFile(filepath.Join(root, file), []byte(content), 0o644)))
 	}
 	server, err := url.Parse(cluster.Config.Host)
 	testbed.Must(t, err)
-	cmd := &exec.Cmd{Path: config.Config.Entrypoint[0], Args: config.Config.Entrypoint, Dir: config.Config.WorkingDir, Env: append(config.Config.Env,
+	cmd := &exec.Cmd{Path: config.Config.Entrypoint[0], Args: append(config.Config.Entrypoint, flags...), Dir: config.Config.WorkingDir, Env: append(config.Config.Env,
 		"KUBERNETES_SERVICE_HOST="+server.Hostname(), "KUBERNETES_SERVICE_PORT="+server.Port(),
 		"POD_NAMESPACE="+namespace, "PROVIDER_NAME=provider-tls", "REVISION_NAME=provider-tls-1",
 		"TLS_CLIENT_CERTS_DIR=/tls/client", "TLS_SERVER_CERTS_DIR=/tls/server", "WEBHOOK_TLS_CERT_DIR=/tls/server",

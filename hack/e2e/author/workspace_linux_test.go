@@ -37,7 +37,7 @@ func TestTheWorkspacePackageRunsAsAPod(t *testing.T) {
 	testbed.Must(t, err)
 	p, cluster := parse(t, image), harness.NewCluster(t)
 	testbed.Must(t, cluster.Install(p.crds...))
-	runAsPod(t, cluster, image, p.crds)
+	runAsPod(t, cluster, filepath.Join(testbed.Root(), "cmd", "provider-workspace"), image, p.crds)
 	manual, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "workspace.md"))
 	testbed.Must(t, err)
 	_, manifest, _ := strings.Cut(string(manual), "```yaml\n")

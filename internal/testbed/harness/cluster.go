@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,10 +9,8 @@ import (
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
@@ -109,46 +106,3 @@ func (c *Cluster) createNamespace(name string) error {
 
 // Kubeconfig is the path of an administrator's kubeconfig.
 func (c *Cluster) Kubeconfig() string { return c.kubeconfig }
-
-// Grant gives a user the rights that Crossplane grants to a provider that has
-// these CRDs and the safe-start capability. It cannot delete its own kinds.
-func (c *Cluster) Grant(name string, crds []*extv1.CustomResourceDefinition) error {
-	meta := metav1.ObjectMeta{Name: name}
-	role := &rbacv1.ClusterRole{ObjectMeta: meta, Rules: []rbacv1.PolicyRule{
-		{APIGroups: []string{"", "coordination.k8s.io"}, Resources: []string{"secrets", "configmaps", "events", "leases"}, Verbs: []string{"*"}},
-		{APIGroups: []string{extv1.GroupName}, Resources: []string{"customresourcedefinitions"}, Verbs: []string{"get", "list", "watch"}},
-	}}
-	for _, crd := range crds {
-		group, plural := []string{crd.Spec.Group}, crd.Spec.Names.Plural
-		role.Rules = append(role.Rules,
-			rbacv1.PolicyRule{APIGroups: group, Resources: []string{plural, plural + "/status"}, Verbs: []string{"get", "list", "watch", "create", "update", "patch"}},
-			rbacv1.PolicyRule{APIGroups: group, Resources: []string{plural + "/finalizers"}, Verbs: []string{"update"}},
-		)
-	}
-	binding := &rbacv1.ClusterRoleBinding{
-		ObjectMeta: meta,
-		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name},
-		Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: name}},
-	}
-	return errors.Join(c.Client.Create(context.Background(), role), c.Client.Create(context.Background(), binding))
-}
-
-func (c *Cluster) providerUser(name string, crds []*extv1.CustomResourceDefinition) (*rest.Config, error) {
-	if err := c.Grant(name, crds); err != nil {
-		return nil, err
-	}
-	config, err := c.User(name)
-	if err != nil {
-		return nil, err
-	}
-	user, err := client.New(config, client.Options{})
-	if err != nil {
-		return nil, err
-	}
-	// The authorizer learns of the role a moment after it is stored.
-	eventually(func() bool {
-		err = user.List(context.Background(), &corev1.ConfigMapList{}, client.Limit(1))
-		return err == nil
-	})
-	return config, err
-}

@@ -16,7 +16,7 @@
 // Each provider reaches the API server through a proxy of its own, which logs its
 // requests and shows it only the objects that carry its label. So any number of
 // providers of the same kinds run side by side, and a test can kill its own. A
-// request that RBAC forbids fails the test.
+// request that RBAC forbids fails the test, unless the test has taken the role away.
 package harness
 
 import (

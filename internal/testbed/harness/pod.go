@@ -52,7 +52,8 @@ func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	}, p.options.Flags, extra))...)
 	// Nothing is inherited, so that no credentials or proxies of the user's reach a real provider.
 	cmd.Env = append([]string{
-		"KUBECONFIG=" + p.kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "HOME=" + pod.Disk, "TMPDIR=" + pod.Disk, "AWS_EC2_METADATA_DISABLED=true",
+		"KUBECONFIG=" + p.kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "REVISION_NAME=" + filepath.Base(pod.Disk),
+		"HOME=" + pod.Disk, "TMPDIR=" + pod.Disk, "AWS_EC2_METADATA_DISABLED=true",
 	}, p.options.Env...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if pod.Process, err = testbed.Start(cmd); err != nil {
@@ -62,6 +63,10 @@ func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	p.pods = append(p.pods, pod)
 	p.mu.Unlock()
 
+	if p.account.isUnbound() {
+		// It answers no probe until it has its role.
+		return pod, nil
+	}
 	eventually(func() bool {
 		_, err = get(pod.ProbeURL + "/healthz")
 		return err == nil || !pod.Running()

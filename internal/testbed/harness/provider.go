@@ -2,14 +2,16 @@ package harness
 
 import (
 	"fmt"
-	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/internal/testbed"
 )
@@ -27,6 +29,10 @@ type Options struct {
 	Form Form
 	// Unconfigured keeps NewSandbox from making ProviderConfigs.
 	Unconfigured bool
+	// RuntimeConfig installs the provider with its install/runtime.yaml, whose flags come before Flags.
+	RuntimeConfig bool
+	// Unbound, with Own, starts the provider before its role is bound. Bind does that.
+	Unbound bool
 	// Cluster, which implies Own, is used in place of the shared one. No CRDs are
 	// installed in it.
 	Cluster *Cluster
@@ -44,6 +50,7 @@ type Provider struct {
 
 	options Options
 	dir     string
+	account account
 
 	mu   sync.Mutex
 	pods []*Pod
@@ -62,16 +69,9 @@ func Run(t testing.TB, r Recipe, o Options) *Provider {
 	if o.Own || o.Cluster != nil {
 		testbed.Must(t, p.install(untilEndOf(t)))
 	} else {
-		p = once(t, fmt.Sprintf("provider %s %q %q", r.Name, o.Flags, o.Env), func() (*Provider, error) { return p, p.install(atExit) })
+		p = once(t, fmt.Sprintf("provider %s %q %q %v", r.Name, o.Flags, o.Env, o.RuntimeConfig), func() (*Provider, error) { return p, p.install(atExit) })
 	}
-	t.Cleanup(func() {
-		for _, e := range p.API.Log() {
-			if e.Status == http.StatusForbidden {
-				t.Errorf("the provider asked for more than Crossplane grants it: %s", e.Call)
-				break
-			}
-		}
-	})
+	t.Cleanup(func() { p.requireWithinRights(t) })
 	return p
 }
 
@@ -80,7 +80,7 @@ func (p *Provider) install(later func(stop func(failed bool))) error {
 	if err := p.Cluster.createNamespace(p.Namespace); err != nil {
 		return err
 	}
-	user, err := p.Cluster.providerUser(p.Namespace, p.CRDs)
+	user, err := p.openAccount()
 	if err != nil {
 		return err
 	}
@@ -105,12 +105,43 @@ func (p *Provider) install(later func(stop func(failed bool))) error {
 	if err != nil {
 		return err
 	}
+	if p.options.Unbound {
+		if err := p.unbind(); err != nil {
+			return err
+		}
+	}
 	for _, binary := range p.Binaries {
 		if _, err := p.startPod(binary, nil); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (p *Provider) openAccount() (user *rest.Config, err error) {
+	name := "revision"
+	if p.options.RuntimeConfig {
+		var flags []string
+		if name, flags, err = p.Cluster.ApplyRuntime(p.Dir, p.Namespace); err != nil {
+			return nil, err
+		}
+		p.options.Flags = slices.Concat(flags, p.options.Flags)
+	}
+	p.account.user = "system:serviceaccount:" + p.Namespace + ":" + name
+	if user, err = p.Cluster.User(p.account.user); err != nil {
+		return nil, err
+	}
+	if p.account.client, err = client.New(user, client.Options{}); err != nil {
+		return nil, err
+	}
+	return user, p.bind()
+}
+
+func (p *Provider) requireOwn(t testing.TB) {
+	t.Helper()
+	if !p.options.Own && p.options.Cluster == nil {
+		t.Fatal("other tests share this provider: set Options.Own")
+	}
 }
 
 func (p *Provider) kubeconfig() string { return filepath.Join(p.dir, "kubeconfig") }
@@ -132,9 +163,7 @@ func (p *Provider) Pod() *Pod {
 // liveness probe answers. Those that still run go on, as in a rollout.
 func (p *Provider) Start(t testing.TB, flags ...string) *Pod {
 	t.Helper()
-	if !p.options.Own && p.options.Cluster == nil {
-		t.Fatal("other tests share this provider: set Options.Own")
-	}
+	p.requireOwn(t)
 	pod, err := p.startPod(p.Binaries[0], flags)
 	testbed.Must(t, err)
 	return pod
@@ -152,8 +181,10 @@ func (p *Provider) Restart(t testing.TB, flags ...string) *Pod {
 func (p *Provider) Replace(t testing.TB, r Recipe) {
 	t.Helper()
 	p.Build = once(t, "build "+r.Name, r.Build)
+	p.Unbind(t)
 	p.Pod().Terminate(t)
 	testbed.Must(t, p.Cluster.Install(p.CRDs...))
+	p.Bind(t)
 	p.Start(t)
 }
 

@@ -19,6 +19,7 @@ type Runner struct {
 	running  int
 	draining bool
 	idle     chan struct{}
+	unstored []*Result
 
 	drain       sync.Once
 	interrupted atomic.Bool
@@ -61,6 +62,13 @@ func (r *Runner) Reserve(w Waiter, lane string) (release func()) {
 // Interrupted reports whether operations were asked to stop, so that an error
 // from one says nothing about what it did.
 func (r *Runner) Interrupted() bool { return r.interrupted.Load() }
+
+// Draining reports whether the process is ending, so that no reconcile will follow.
+func (r *Runner) Draining() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.draining
+}
 
 // Drain lets nothing new start and waits for what runs. With a fifth of the time
 // left it interrupts them, so that they can still record what they have. It

@@ -29,9 +29,9 @@ type ledger struct {
 
 func (l *ledger) loaded() bool { return !l.known.Since.IsZero() }
 
-// stored notes the outcome of a write of the record. One that will never be taken is no reason to stop.
+// stored notes the outcome of a write of the record. A refusal is no reason to stop: each pass reports it, and tries again.
 func (l *ledger) stored(err error) error {
-	if l.refused = nil; errors.Is(err, store.ErrRefused) {
+	if l.refused = nil; errors.Is(err, store.ErrRefused) || errors.Is(err, store.ErrForbidden) {
 		l.refused, err = err, nil
 	}
 	return err

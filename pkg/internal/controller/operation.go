@@ -153,6 +153,8 @@ func (op *operation) store(ctx context.Context, job *reconciler.Job) error {
 	switch err := l.stored(op.write(ctx)); {
 	case l.refused != nil && r.State != nil && r.ExternalName != "":
 		return op.storeName(ctx, job)
+	case l.refused != nil:
+		return l.refused
 	case !errors.Is(err, store.ErrTakenOver):
 		return err
 	}
@@ -168,7 +170,8 @@ func (op *operation) store(ctx context.Context, job *reconciler.Job) error {
 	return nil
 }
 
-// storeName keeps at least the external name of an object whose record cannot be stored.
+// storeName keeps at least the external name of an object whose record is refused.
+// Passes can then publish its secrets and go on trying, unless the process is ending.
 func (op *operation) storeName(ctx context.Context, job *reconciler.Job) error {
 	r := op.ledger.known.Record
 	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"uid": r.UID, "annotations": map[string]string{
@@ -177,8 +180,12 @@ func (op *operation) storeName(ctx context.Context, job *reconciler.Job) error {
 	if err == nil {
 		err = op.controller.Manager.GetClient().Patch(ctx, kube.Copy(job.Object), client.RawPatch(types.MergePatchType, patch))
 	}
-	if kerrors.IsNotFound(err) || kerrors.IsForbidden(err) || kerrors.IsInvalid(err) {
+	switch {
+	case err != nil && !kerrors.IsNotFound(err) && !kerrors.IsInvalid(err):
+		return fmt.Errorf("%s; setting the external name: %w", op.ledger.refused.Error(), err)
+	case op.controller.Operations.Draining():
+		return op.ledger.refused
+	default:
 		return nil
 	}
-	return err
 }

@@ -120,11 +120,16 @@ func (h *Host) Run(ctx context.Context, controllers []Controller) error {
 	if err := metrics.Registry.Register(&h.census); err != nil {
 		return fmt.Errorf("registering metrics: %w", err)
 	}
-	if err := h.startControllers(ctx, controllers); err != nil {
+	safeStart, err := h.awaitRole(ctx)
+	if err != nil {
+		return nil //nolint:nilerr // Only a shutdown ends the wait, and that is no failure.
+	}
+	h.warnOfUnsafeUpgrades(ctx)
+	if err := h.startControllers(controllers, safeStart); err != nil {
 		return err
 	}
 	// The manager gives up the lease only when this has returned.
-	err := h.Manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
+	err = h.Manager.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		<-ctx.Done()
 		h.Operations.Drain()
 		return nil
@@ -132,10 +137,21 @@ func (h *Host) Run(ctx context.Context, controllers []Controller) error {
 	if err != nil {
 		return fmt.Errorf("adding the drain: %w", err)
 	}
-	err = h.Manager.Start(ctx)
 	// A manager that has lost the lease waits for nothing.
+	return errors.Join(h.Manager.Start(ctx), h.finishOperations())
+}
+
+// finishOperations drains the operations, and accounts for what the process takes with it.
+func (h *Host) finishOperations() (err error) {
 	if abandoned := h.Operations.Drain(); abandoned > 0 {
-		err = errors.Join(err, fmt.Errorf("%d operations did not end in time; the next process will recover them", abandoned))
+		err = fmt.Errorf("%d operations did not end in time, and are left to the next process", abandoned)
+	}
+	lost := h.Operations.Unstored()
+	for _, result := range lost {
+		h.Options.Logger.Info("The result of an operation was not stored", result.Fields()...)
+	}
+	if len(lost) > 0 {
+		err = errors.Join(err, fmt.Errorf("%d results were not stored; the log has their external names", len(lost)))
 	}
 	return err
 }

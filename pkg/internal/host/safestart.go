@@ -1,14 +1,11 @@
 package host
 
 import (
-	"context"
 	"fmt"
 
 	xpcontroller "github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/gate"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
-	authorizationv1 "k8s.io/api/authorization/v1"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
@@ -22,11 +19,7 @@ type Controller struct {
 
 // startControllers starts each controller when its CRDs appear. A Crossplane that
 // knows no safe start does not let us watch CRDs, and has installed them all.
-func (h *Host) startControllers(ctx context.Context, controllers []Controller) error {
-	safeStart, err := h.mayWatchCRDs(ctx)
-	if err != nil {
-		return err
-	}
+func (h *Host) startControllers(controllers []Controller, safeStart bool) error {
 	crds := new(gate.Gate[schema.GroupVersionKind])
 	for _, c := range controllers {
 		if !safeStart || len(c.Needs) == 0 {
@@ -61,16 +54,6 @@ func (h *Host) ConfigControllers() (all []Controller) {
 		})
 	}
 	return all
-}
-
-func (h *Host) mayWatchCRDs(ctx context.Context) (bool, error) {
-	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Group: apiextensionsv1.GroupName, Resource: "customresourcedefinitions", Verb: "watch"},
-	}}
-	if err := h.Manager.GetClient().Create(ctx, review); err != nil {
-		return false, fmt.Errorf("asking the API server for the right to watch CRDs: %w", err)
-	}
-	return review.Status.Allowed, nil
 }
 
 // lightOptions are for a controller that calls no cloud, and so needs few workers at any rate.

@@ -9,16 +9,10 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
-
-// WriteTimeout bounds a write to the API server that no pass waits for.
-const WriteTimeout = 10 * time.Second
-
-var writeBackoff = Backoff{First: status.Soon, Limit: 2 * time.Second}
 
 // Verb is what an operation does, in each of the words that are needed for it.
 type Verb struct {
@@ -133,9 +127,7 @@ func (p *Pass) Start(op Operation) {
 		if r.err = job.Report.Explain(op.Run(job)); r.err != nil {
 			job.Report.Warn(op.Verb.Failed, r.err.Error())
 		}
-		for try := 1; !k.store(op, job, warned); try++ {
-			time.Sleep(writeBackoff.After(try))
-		}
+		k.storeResult(op, job, warned)
 		r.at = time.Now()
 		close(r.done)
 		k.Wake(key)
@@ -145,18 +137,6 @@ func (p *Pass) Start(op Operation) {
 			}
 		}
 	}()
-}
-
-// store tries once to write an operation's result. Its events do not wait for that to work.
-func (k *Kind) store(op Operation, job *Job, w *warned) (stored bool) {
-	ctx, cancel := context.WithTimeout(context.Background(), WriteTimeout)
-	defer cancel()
-	err := op.Store(ctx, job)
-	k.send(job.Object, job.Report.Events, w)
-	if job.Report.Events = nil; err != nil {
-		k.host.Options.Logger.Info("Cannot record the result of an operation yet", "kind", k.GVK.Kind, "resource", client.ObjectKeyFromObject(job.Object).String(), "error", err)
-	}
-	return err == nil
 }
 
 // Finish waits a while for the operation that the pass has started, and reports whether it has ended.

@@ -92,7 +92,7 @@ func TestSaveBringsBackADeletedRecord(t *testing.T) {
 func TestOnlyAWriteThatNoRetryMendsIsRefused(t *testing.T) {
 	for answer, refused := range map[error]bool{
 		kerrors.NewInvalid(schema.GroupKind{Kind: "Secret"}, "a", nil):             true,
-		kerrors.NewForbidden(corev1.Resource("secrets"), "a", errors.New("quota")): true,
+		kerrors.NewForbidden(corev1.Resource("secrets"), "a", errors.New("quota")): false,
 		kerrors.NewRequestEntityTooLargeError("limit"):                             true,
 		kerrors.NewBadRequest("a webhook denied it"):                               true,
 		kerrors.NewNotFound(corev1.Resource("namespaces"), "records"):              true,
@@ -106,6 +106,7 @@ func TestOnlyAWriteThatNoRetryMendsIsRefused(t *testing.T) {
 		err := s.Save(t.Context(), named("one"))
 		wantError(t, err, answer)
 		equal(t, "refused after "+answer.Error(), errors.Is(err, ErrRefused), refused)
+		equal(t, "forbidden after "+answer.Error(), errors.Is(err, ErrForbidden), kerrors.IsForbidden(answer))
 		equal(t, "stored", s.Stored(), false)
 	}
 }

@@ -34,6 +34,8 @@ const (
 var (
 	// ErrRefused means that the API server will not take a write however often it is asked.
 	ErrRefused = errors.New("the API server refuses to store the record")
+	// ErrForbidden means that it will not for now. Rights come back, and quotas and policies change.
+	ErrForbidden = errors.New("for now, the API server refuses to store the record")
 	// ErrTakenOver means that another process has gone on with the record.
 	ErrTakenOver = errors.New("another process has taken the resource over")
 )
@@ -155,7 +157,9 @@ func (s *Slot) Save(ctx context.Context, r record.Record) error {
 		return nil
 	case kerrors.IsAlreadyExists(err):
 		return kerrors.NewConflict(corev1.Resource("secrets"), s.name, err)
-	case kerrors.IsInvalid(err), kerrors.IsForbidden(err), kerrors.IsRequestEntityTooLargeError(err), kerrors.IsBadRequest(err), kerrors.IsNotFound(err):
+	case kerrors.IsForbidden(err):
+		return fmt.Errorf("%w %s: %w", ErrForbidden, s.key(), err)
+	case kerrors.IsInvalid(err), kerrors.IsRequestEntityTooLargeError(err), kerrors.IsBadRequest(err), kerrors.IsNotFound(err):
 		return fmt.Errorf("%w %s: %w", ErrRefused, s.key(), err)
 	default:
 		return fmt.Errorf("writing the record %s: %w", s.key(), err)

@@ -20,13 +20,16 @@ const (
 	ModuleFile = "go.mod"
 )
 
+// runtimeFile has the manifests that make an upgrade under Crossplane safe.
+const runtimeFile = "install/runtime.yaml"
+
 //go:embed templates
 var templates embed.FS
 
 // textFiles has the template of each file that is not Go.
 var textFiles = map[string]string{
 	"Makefile": "makefile", "Dockerfile": "dockerfile", "README.md": "readme", ".gitignore": "gitignore", layout.PackageMeta: "package",
-	".gitattributes": "gitattributes", ".github/workflows/check.yaml": "workflow",
+	".gitattributes": "gitattributes", ".github/workflows/check.yaml": "workflow", runtimeFile: "runtime",
 }
 
 // Files returns the scaffold by path, except for go.mod. c has its Name, Module and RootGroup.
@@ -66,7 +69,7 @@ func Config(c *config.Provider) ([]byte, error) {
 	return append([]byte(comment), text...), nil
 }
 
-// IsOptional reports whether a repo builds and is packaged without one of its files that are not Go.
+// IsOptional reports whether a repo is built, packaged and installed without one of its files that are not Go.
 func IsOptional(file string) bool {
-	return file != ModuleFile && file != "Makefile" && file != layout.PackageMeta
+	return file != ModuleFile && file != "Makefile" && file != layout.PackageMeta && file != runtimeFile
 }
