@@ -9,8 +9,8 @@ set -eu
 
 cluster="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16"
 rest="golangci-lint=2.12.2 actionlint=1.7.12 opentofu=1.11.5 terraform=1.15.5 moto=5.1.22
-terraform-provider-aws=6.46.0 terraform-provider-google=7.33.0 terraform-provider-local=2.9.0
-terraform-provider-random=3.9.0 terraform-provider-time=0.14.0 terraform-provider-tls=4.3.0"
+terraform-provider-aws=6.46.0 terraform-provider-google=7.33.0 terraform-provider-kubernetes=3.1.0
+terraform-provider-local=2.9.0 terraform-provider-random=3.9.0 terraform-provider-time=0.14.0 terraform-provider-tls=4.3.0"
 # An earlier release, to upgrade from.
 earlier="terraform-provider-tls=3.1.0"
 setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.2

@@ -147,3 +147,28 @@ func groupIngress(a aws) awsSet {
 		removal: "RevokeSecurityGroupIngress",
 	}
 }
+
+func TestNoBlocksAreReportedAsIgnoredAndAnEmptyBlockRemovesThem(t *testing.T) {
+	t.Parallel()
+	a := newAWS(t, harness.Options{})
+	apply := func(inlinePolicy string) *harness.Object {
+		return a.Apply(fmt.Sprintf("{kind: Role, metadata: {name: role}, spec: {forProvider: {name: $NS, assumeRolePolicy: %q, inlinePolicy: %s}}}", trustPolicy, inlinePolicy))
+	}
+	policies := func() []string {
+		return a.iam("ListRolePolicies", "RoleName="+a.Namespace).Texts("PolicyNames", "member")
+	}
+	role := apply(fmt.Sprintf("[{name: read, policy: %q}]", readPolicy))
+	role.WaitPolls(1)
+	requireEqual(t, "what is pending after the create", role.Condition("PendingChange").Message, "")
+
+	apply("[]").WaitCondition("PendingChange", "True", "IgnoredByProvider", "spec.forProvider.inlinePolicy")
+	role.WaitEvent("PendingChange", "spec.forProvider.inlinePolicy")
+	requireSame(t, "the policies", policies(), "read")
+
+	apply("[{}]").WaitCondition("PendingChange", "False")
+	requireSame(t, "the policies", policies())
+	removed := a.writes()
+	role.WaitPolls(3)
+	requireSame(t, "writes in three polls", a.writes()[len(removed):])
+	harness.Objects{role}.DeleteAndWait()
+}

@@ -132,6 +132,10 @@ func (c *comparison) topLevel(def *kinds.Definition, view string, ours, theirs m
 }
 
 func (c *comparison) value(path string, fields kinds.Fields, ours, theirs props) {
+	if typeOf(theirs) == "array set" {
+		theirs.XListType = new("atomic")
+		c.differences["a set is one value under server-side apply"]++
+	}
 	c.same(path, typeOf(ours), typeOf(theirs))
 	if ours.Items != nil && theirs.Items != nil {
 		c.value(path+"[]", fields, *ours.Items.Schema, *theirs.Items.Schema)

@@ -44,8 +44,8 @@ func PluginDir() string {
 	return filepath.Join(Root(), ".tools", "conda", "plugins")
 }
 
-// FindPlugin returns the binary of a real provider: aws, google, local, random,
-// time or tls.
+// FindPlugin returns the binary of a real provider: aws, google, kubernetes, local,
+// random, time or tls.
 func FindPlugin(name string) (string, error) { return findPluginIn(PluginDir(), name) }
 
 // EarlierPlugin returns the binary of an earlier major release of tls.

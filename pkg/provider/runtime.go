@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
@@ -64,6 +65,11 @@ func newRuntime(o Options, f flags) (rt *controller.Runtime, err error) {
 	if o.ProviderConfigs != nil {
 		rt.Configs.HandWritten = providerconfig.HandWritten{Variant: o.ProviderConfigs.Variant, Arguments: o.ProviderConfigs.Arguments}
 	}
+	discoverer, err := discovery.NewDiscoveryClientForConfigAndClient(rt.Manager.GetConfig(), rt.Manager.GetHTTPClient())
+	if err != nil {
+		return nil, fmt.Errorf("connecting to the cluster: %w", err)
+	}
+	rt.Targets.Discovery = discoverer.RESTClient()
 	if rt.Targets.Client = rt.Manager.GetClient(); f.Shard != "" {
 		rt.Targets.OtherShards = rt.Manager.GetAPIReader()
 	}

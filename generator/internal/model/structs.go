@@ -88,7 +88,8 @@ func (n *node) merge(view kinds.View) Merge {
 	case shape.Kind == schema.List || !shape.Elem.Kind.IsPrimitive():
 		return Merge{}
 	case shape.Kind == schema.Set:
-		return Merge{Type: "set"}
+		// With the list type set, members that another field manager wrote would survive an apply.
+		return Merge{Type: "atomic"}
 	default:
 		return Merge{Type: "granular"}
 	}

@@ -37,10 +37,13 @@ func TestControllersStartWhenTheirCRDAppears(t *testing.T) {
 
 	install("Server")
 	server := s.Apply(`{kind: Server, metadata: {name: web}, spec: {forProvider: {name: web, networkIdRef: {name: net}}}}`)
-	server.WaitCondition("Synced", "False", "Network")
+	server.WaitCondition("Synced", "False", "Network", "whose kind is not installed")
+	s.ready(`{kind: Server, metadata: {name: optional}, spec: {forProvider: {name: optional,
+		networkIdRef: {name: net, policy: {resolution: Optional}}, volumeIdsSelector: {matchLabels: {a: b}, policy: {resolution: Optional}}}}}`)
 	install("Network")
 	s.ready(`{kind: Network, metadata: {name: net}, spec: {forProvider: {name: net}}}`)
 	server.WaitReady()
+	s.waitInCloud(serverType, "optional", "network_id", s.only(networkType, "net").ID)
 	equal(t, "processes", len(s.Provider.Pods()), 1)
 }
 

@@ -2,6 +2,7 @@ package features
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/planewright/planewright/internal/sandbox/cloud"
@@ -148,4 +149,33 @@ func TestAWarningAtLoginIsAnEvent(t *testing.T) {
 	arguments["region"] = "old"
 	s.Configure(arguments)
 	s.Apply(plainBucket).WaitEvent("configuring the Terraform provider: This region is closing")
+}
+
+func TestConfigsAndResourcesMayHaveTheLongestNames(t *testing.T) {
+	s := start(t)
+	name := s.Namespace + strings.Repeat("x", 253-len(s.Namespace))
+	var configs, users harness.Objects
+	for ref, scope := range map[string]*harness.Scope{"kind: ProviderConfig": s.Scope, "": s.AtClusterScope()} {
+		configs = append(configs, scope.Apply(fmt.Sprintf(
+			`{kind: ProviderConfig, metadata: {name: %s}, spec: {credentials: {source: Secret, secretRef: {namespace: $NS, name: credentials, key: arguments}}}}`, name)))
+		users = append(users, scope.Apply(fmt.Sprintf(`{kind: Server, metadata: {name: %s}, spec: {forProvider: {name: web}, providerConfigRef: {name: %[1]s, %s}}}`, name, ref)))
+	}
+	users.WaitReady()
+	for _, config := range configs {
+		config.WaitField("status.users", "1")
+		config.Delete()
+		config.WaitCondition("Terminating", "True", "InUse")
+	}
+	users.DeleteAndWait()
+	s.wantWrites(writes{Creates: 2, Deletes: 2})
+}
+
+func TestALastingFailureGetsAFreshInstance(t *testing.T) {
+	s := start(t)
+	bucket := s.ready(plainBucket)
+	stale := s.Cloud.Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Error: "no such kind"})
+	bucket.WaitFor("a second login", func() bool { return s.Cloud.Count(cloud.Login, "") == 2 })
+	stale.Release()
+	bucket.WaitReady()
+	s.wantWrites(writes{Creates: 1})
 }

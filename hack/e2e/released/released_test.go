@@ -43,6 +43,7 @@ func TestAReleasedRepoBuildsAndItsRecordsCarryOn(t *testing.T) {
 
 	u.questionsCanBeAnswered()
 	u.editsWork()
+	u.setsGiveWay()
 	u.deletionsWork()
 }
 

@@ -91,6 +91,9 @@ func (rt *Runtime) Setup(gvk schema.GroupVersionKind, def *kinds.Definition) err
 }
 
 func (c *controller) initialize(ctx context.Context, mg resource.Managed) (err error) {
+	if err := c.specWriter().giveWay(ctx, mg); err != nil {
+		return err
+	}
 	if initialize := c.engine.Hooks.Initialize; initialize != nil {
 		_, err = hook.Call("Initialize", func() (bool, error) { return true, initialize(ctx, mg, c.loop.Client) })
 	}

@@ -45,7 +45,7 @@ func newExternal(c *controller, p *reconciler.Pass, m *memory, polled polled) *e
 	if p.Report.Fields = c.engine.Fields; !p.Busy() && m.ledger.slot == nil {
 		m.ledger.slot = c.Records.Slot(p.Kind.GVK.GroupKind(), p.Key)
 	}
-	k := keeper{pass: p, ledger: &m.ledger}
+	k := keeper{pass: p, ledger: &m.ledger, spec: c.specWriter()}
 	return &external{controller: c, pass: p, memory: m, keeper: k, inputs: inputs{controller: c, keeper: k}, polled: polled}
 }
 
@@ -105,6 +105,7 @@ func (e *external) connect(ctx context.Context) (err error) {
 	if e.settings, err = e.Configs.Resolve(ctx, e.pass.Object); err != nil {
 		return err
 	}
+	e.renewIfFailing()
 	// The paths in a login's diagnostics are the provider's, not the resource's.
 	login := status.Report{Secrets: e.settings.Secrets}
 	if e.loan, err = e.Pool.Acquire(ctx, e.settings.Key, e.settings.Value); err != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
-	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/store"
@@ -41,6 +40,7 @@ func (l *ledger) stored(err error) error {
 type keeper struct {
 	pass   *reconciler.Pass
 	ledger *ledger
+	spec   specWriter
 }
 
 func (k keeper) marks() annotation.Marks {
@@ -86,14 +86,14 @@ func (k keeper) commit(ctx context.Context, a *engine.Assessment) error {
 		meta.SetExternalName(p.Object, a.ExternalName)
 	}
 	if a.ForProvider != nil {
-		if err := manifest.ForProvider.Set(p.Object, a.ForProvider); err != nil {
+		if err := k.spec.lateInitialize(ctx, p, a.ForProvider); err != nil {
 			return err
 		}
 	}
 	if err := p.DropAnswers(ctx, a.UsedAnswers...); err != nil {
 		return err
 	}
-	if len(a.UsedAnswers) > 0 || a.ForProvider != nil {
+	if len(a.UsedAnswers) > 0 {
 		if err := p.Save(ctx); err != nil {
 			return err
 		}

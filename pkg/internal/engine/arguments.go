@@ -72,6 +72,7 @@ func (s *subject) readManifest(ctx context.Context, needReady bool) {
 func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, needReady bool) {
 	def, a, body := s.kind, s.arguments, s.kind.Schema.Body
 	*a = arguments{}
+	forProvider, a.invalid = manifest.WithAside(def.Fields, s.object, forProvider)
 	resolve, done := s.request.Inputs.References(ctx, needReady)
 	decode := func(part manifest.Part, view kinds.View, raw map[string]any) (v cty.Value, unavailable error) {
 		decoder := codec.Decoder{

@@ -137,7 +137,7 @@ func (l lateInitializer) tryFilling(ctx context.Context, paths []cty.Path) (writ
 	state := l.known.State.Value
 	encoder := codec.Encoder{View: kinds.ForProvider, Secrets: append(codec.SecretsIn(l.kind.Fields, state), l.arguments.secrets...)}
 	for _, path := range paths {
-		if encoder.Put(l.kind.Fields, spec, path, values.At(state, path)) {
+		if !refersAt(l.kind.Fields, spec, path) && encoder.Put(l.kind.Fields, spec, path, values.At(state, path)) {
 			written = append(written, path)
 		}
 	}
@@ -147,6 +147,20 @@ func (l lateInitializer) tryFilling(ctx context.Context, paths []cty.Path) (writ
 	l.readSpec(ctx, spec, false)
 	desired, err := l.desired()
 	return written, err == nil && l.validate(ctx, desired.Config) == nil, nil
+}
+
+// refersAt reports whether an argument has a reference. An optional one may have no value yet, and one in the spec would win over it.
+func refersAt(fields kinds.Fields, object map[string]any, path cty.Path) bool {
+	for _, step := range path {
+		attr, _ := step.(cty.GetAttrStep)
+		if f := fields.Named(attr.Name); f != nil && manifest.Refers(f, object) {
+			return true
+		} else if f != nil {
+			fields = f.Fields
+			object, _ = object[f.JSON].(map[string]any)
+		}
+	}
+	return false
 }
 
 // assumeUnreadable fills in the arguments that an import could not read, where their

@@ -84,3 +84,12 @@ func TestAllowingAReplacementDoesNotReplaceAnAdoptedObjectForWhatIsLeftOut(t *te
 	r.annotate(annotation.AllowReplace, "true")
 	r.reconcile(upToDate)
 }
+
+func TestASetThatWasPutAsideIsEnforcedUntilTheSpecHasOne(t *testing.T) {
+	r := created(t, "bucket", `{name: logs, readers: [a]}`)
+	r.edit(`{name: logs}`)
+	r.annotate("planewright.io/late-initialized", `{"readers": ["a"]}`)
+	r.reconcile(upToDate)
+	r.edit(`{name: logs, readers: []}`)
+	equal(t, "the change", r.reconcile(updates).Operation.Fields, "spec.forProvider.readers")
+}

@@ -152,7 +152,7 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 		return deleter{p}.finishReplacement(ctx, c)
 	}
 	p.known.applied, p.known.deleteFailed = p.specGeneration(), false
-	p.report.NothingPending()
+	p.showUnmet()
 	return UpToDate, nil
 }
 

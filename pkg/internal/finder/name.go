@@ -7,9 +7,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
+	"errors"
 	"strings"
-	"text/template"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -92,9 +91,12 @@ func (f Finder) configuredName(state cty.Value) string {
 	}
 	id, err := f.render(naming.Template, state, nameMarker, "")
 	before, after, hasName := strings.Cut(id, nameMarker)
-	if err != nil || !hasName {
+	if !hasName && err != nil {
+		return ""
+	} else if !hasName {
 		return id
 	}
+	// The id shows whether a gap was right.
 	name, startsRight := strings.CutPrefix(f.public(state, "id"), before)
 	name, endsRight := strings.CutSuffix(name, after)
 	if !startsRight || !endsRight {
@@ -126,6 +128,9 @@ func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (l
 			return lifecycle.Target{ID: name}, nil
 		}
 		id, err := f.render(text, arguments, name, "")
+		if errors.Is(err, errGap) {
+			err = nil
+		}
 		return lifecycle.Target{ID: id}, err
 	}
 	if identity := f.Kind.Schema.Identity; identity != nil && f.Kind.Fields.Named("id") == nil {
@@ -189,34 +194,4 @@ func (f Finder) WouldBeCalled(ctx context.Context, name string, arguments cty.Va
 		return err == nil && target.ID == id
 	}
 	return name == cmp.Or(f.plannedName(arguments), f.identityName(f.plannedIdentity(arguments)))
-}
-
-// render fills a template. Secret and unset values are left out of its data, so
-// using one is an error and not a wrong name.
-func (f Finder) render(text string, arguments cty.Value, name, owner string) (string, error) {
-	parsed, err := template.New("").Option("missingkey=error").Parse(text)
-	if err != nil {
-		return "", fmt.Errorf("parsing a template: %w", err)
-	}
-	var out strings.Builder
-	err = parsed.Execute(&out, map[string]any{
-		"external_name": name,
-		"owner":         owner,
-		"parameters":    templateData(f.Kind.Fields, arguments),
-		"setup":         map[string]any{"configuration": templateData(f.Provider.Fields, f.Settings)},
-	})
-	if err != nil {
-		return "", fmt.Errorf("filling the template %q: %w", text, err)
-	}
-	return out.String(), nil
-}
-
-func templateData(fields kinds.Fields, object cty.Value) map[string]any {
-	data := map[string]any{}
-	for _, f := range fields {
-		if v := values.Attr(object, f.Schema.Name); values.Present(v) && !f.Secret && !codec.HoldsSecret(f.Fields) {
-			data[f.Schema.Name] = codec.Plain(v)
-		}
-	}
-	return data
 }

@@ -105,7 +105,10 @@ func (s *Search) prepare(ctx context.Context, way search.Way) (distinguishing []
 	switch f := s.finder; way.By {
 	case search.Lookup:
 		lookup := f.lookup()
-		if s.query, err = s.buildQuery(lookup); err != nil {
+		if s.query, err = s.buildQuery(lookup); errors.Is(err, errGap) {
+			// Without that value the lookup could find another resource's object.
+			return nil, nil
+		} else if err != nil {
 			return nil, fmt.Errorf("preparing the lookup: %w", err)
 		}
 		s.ByOwner, distinguishing = lookup.OwnerTag != "", []any{codec.Plain(s.query)}
@@ -153,7 +156,7 @@ func (s *Search) buildQuery(lookup config.Lookup) (cty.Value, error) {
 	for name, text := range lookup.Arguments {
 		parsed, err := codec.Parse(text)
 		if err == nil {
-			query[name], err = s.fill(parsed)
+			query[name], err = s.argumentOf(name, parsed)
 		}
 		if err != nil {
 			return cty.NilVal, fmt.Errorf("%s: %w", name, err)

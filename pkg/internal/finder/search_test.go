@@ -71,7 +71,7 @@ func TestASearchThatCannotBePreparedIsAnError(t *testing.T) {
 		"the PlannedID hook: no":                           withHooks(kind(t, "bucket", ""), config.Hooks{PlannedID: fails}),
 		"the ImportID hook: no":                            withHooks(kind(t, "image", ""), config.Hooks{ImportID: fails}),
 		"built without a Lookup hook":                      kind(t, "server", byHook),
-		"preparing the lookup: name: filling the template": kind(t, "volume", `{lookup: {list: true, arguments: {name: "{{ .parameters.description }}"}, match: [name]}}`),
+		"preparing the lookup: name: filling the template": kind(t, "volume", `{lookup: {list: true, arguments: {name: "{{ slice .parameters.name 9 }}"}, match: [name]}}`),
 	} {
 		s, err := f.Search(t.Context(), value(t, f, `{'name': 'a'}`), "me")
 		if wantError(t, err, want); s != nil {

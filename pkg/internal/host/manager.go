@@ -25,6 +25,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/store"
 )
 
@@ -49,7 +50,7 @@ func cacheOptions(f Flags) cache.Options {
 	return cache.Options{
 		SyncPeriod:       &f.Sync,
 		NewInformer:      f.Shard.newInformer,
-		DefaultTransform: cache.TransformStripManagedFields(),
+		DefaultTransform: manifest.StripOwners,
 		ByObject: map[client.Object]cache.ByObject{
 			&apiextensionsv1.CustomResourceDefinition{}: {Transform: customresourcesgate.TransformStripCRDSchema},
 			// Only the metadata of records is ever asked of this cache.
@@ -80,7 +81,7 @@ func newManager(p Provider, f Flags) (ctrl.Manager, error) {
 			return knownSecrets{discovered}, err
 		},
 		Cache:  cacheOptions(f),
-		Client: client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}}}},
+		Client: client.Options{FieldOwner: manifest.Manager, Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}}}},
 
 		LeaderElection:                f.LeaderElection,
 		LeaderElectionID:              p.Lease + f.Shard.leaseSuffix(),

@@ -196,7 +196,8 @@ func (c *Client) Update(ctx context.Context, object client.Object, opts ...clien
 	}
 	reply := Copy(mg)
 	manifest.Status.Share(reply, Copy(v.Stored))
-	if err := c.Client.Patch(ctx, reply, client.MergeFromWithOptions(v.Stored, client.MergeFromWithOptimisticLock{})); err != nil {
+	as := &client.PatchOptions{FieldManager: new(client.UpdateOptions).ApplyOptions(opts).FieldManager}
+	if err := c.Client.Patch(ctx, reply, client.MergeFromWithOptions(v.Stored, client.MergeFromWithOptimisticLock{}), as); err != nil {
 		return err
 	}
 	c.wrote(v, reply)

@@ -23,8 +23,11 @@ const (
 // instance is one provider under one configuration. The methods of Pool that
 // take one expect the lock to be held, except for live, closeIfIdle and awaitLogin.
 type instance struct {
-	key   string
-	calls atomic.Int64
+	key     string
+	started time.Time
+	calls   atomic.Int64
+	// failed is set once a call has failed that a fresh instance might answer.
+	failed atomic.Bool
 	// places holds a token for each running call, and is nil without a cap.
 	places chan struct{}
 
@@ -49,7 +52,7 @@ type failure struct {
 
 func (p *Pool) start(key string, config cty.Value) *instance {
 	// The login holds a loan, so that it ends and serves the next caller even if this one leaves.
-	in := &instance{key: key, loans: 1, ready: make(chan struct{}), closed: make(chan struct{})}
+	in := &instance{key: key, started: time.Now(), loans: 1, ready: make(chan struct{}), closed: make(chan struct{})}
 	if p.options.MaxConcurrentCalls > 0 {
 		in.places = make(chan struct{}, p.options.MaxConcurrentCalls)
 	}

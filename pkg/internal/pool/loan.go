@@ -3,6 +3,7 @@ package pool
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -64,6 +65,10 @@ func meter[T any](ctx context.Context, m metered, operation string, t plugin.Typ
 	began := time.Now()
 	result, err = call()
 	p.observe(operation, t.Name, began, err)
+	// Validation looks at the arguments alone.
+	if err != nil && !strings.HasPrefix(operation, "validate") {
+		in.failed.Store(true)
+	}
 	return result, err
 }
 

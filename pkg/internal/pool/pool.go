@@ -57,6 +57,7 @@ type Pool struct {
 	current   map[string]*instance
 	instances map[*instance]struct{}
 	failures  map[string]failure
+	renewals  map[string]renewal
 	// changed is closed and replaced when there may be room.
 	changed chan struct{}
 }
@@ -68,7 +69,7 @@ func New(f plugin.Factory, o Options) *Pool {
 	o.IdleTimeout = cmp.Or(max(o.IdleTimeout, 0), DefaultIdleTimeout)
 	p := &Pool{
 		factory: f, options: o, changed: make(chan struct{}),
-		current: map[string]*instance{}, instances: map[*instance]struct{}{}, failures: map[string]failure{},
+		current: map[string]*instance{}, instances: map[*instance]struct{}{}, failures: map[string]failure{}, renewals: map[string]renewal{},
 	}
 	p.running, p.stop = context.WithCancel(context.Background())
 	return p

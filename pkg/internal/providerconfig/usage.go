@@ -73,10 +73,10 @@ func (k Kinds) Usage(c client.Client, namespaced bool) (Usage, error) {
 	object, _ := c.Scheme().New(kind)
 	switch usage := object.(type) {
 	case resource.LegacyProviderConfigUsage:
-		tracker := resource.NewLegacyProviderConfigUsageTracker(c, usage)
+		tracker := resource.NewLegacyProviderConfigUsageTracker(fittingLabels{c}, usage)
 		return Usage{tracker, trackAs(tracker.Track)}, nil
 	case resource.TypedProviderConfigUsage:
-		tracker := resource.NewProviderConfigUsageTracker(c, usage)
+		tracker := resource.NewProviderConfigUsageTracker(fittingLabels{c}, usage)
 		return Usage{tracker, trackAs(tracker.Track)}, nil
 	default:
 		return Usage{}, fmt.Errorf("this provider has no kind %s", kind.GroupKind())
@@ -106,7 +106,7 @@ func Setup(mgr ctrl.Manager, o controller.Options, events event.Recorder, of res
 		WithOptions(o.ForControllerRuntime()).
 		For(config).
 		Watches(usage, batched{&resource.EnqueueRequestForProviderConfig{Kind: of.Config.Kind}}).
-		Complete(providerconfig.NewReconciler(mgr, of, providerconfig.WithLogger(o.Logger.WithValues("controller", name)), providerconfig.WithRecorder(events)))
+		Complete(providerconfig.NewReconciler(fittingManager{mgr}, of, providerconfig.WithLogger(o.Logger.WithValues("controller", name)), providerconfig.WithRecorder(events)))
 }
 
 // countDelay gathers changes of usages. Each count lists all of a config's usages, and writes its status.

@@ -25,6 +25,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/planewright/planewright/pkg/internal/manifest"
 )
 
 const (
@@ -133,7 +135,7 @@ func (k *Kind) filter(tell func(client.ObjectKey)) predicate.Predicate {
 		UpdateFunc: func(e event.UpdateEvent) bool {
 			k.departures.updated(e.ObjectOld, e.ObjectNew)
 			seen := k.Client.Cached(e.ObjectNew)
-			return changed(e.ObjectNew) && !seen && desired.Update(e)
+			return changed(e.ObjectNew) && !seen && (desired.Update(e) || manifest.OwnersChanged(e.ObjectOld, e.ObjectNew))
 		},
 	}
 }

@@ -19,7 +19,6 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
-	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -101,10 +100,12 @@ func (r *Resolver) namespace(given string) string {
 func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (client.Object, error) {
 	r.Read = append(r.Read, Target{kind.GroupKind(), key})
 	switch found, err := r.Targets.get(ctx, kind, key); {
-	case kerrors.IsNotFound(err):
-		return found, fmt.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
+	case errors.Is(err, errNotInstalled):
+		return nil, fmt.Errorf("%w %s %q, %w", errNoValue, kind.GroupKind(), key.Name, err)
 	case err != nil:
-		return found, fmt.Errorf("reading %s %q: %w", kind.Kind, key.Name, err)
+		return nil, fmt.Errorf("reading %s %q: %w", kind.Kind, key.Name, err)
+	case found == nil:
+		return nil, fmt.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
 	default:
 		return found, nil
 	}
@@ -204,7 +205,9 @@ func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, r
 	namespace := r.namespace(ref.Selector.Namespace)
 	r.Read = append(r.Read, Target{Kind: kind.GroupKind(), Key: client.ObjectKey{Namespace: namespace}})
 	targets, err := r.Targets.list(ctx, kind, client.InNamespace(namespace), client.MatchingLabels(ref.Selector.MatchLabels))
-	if err != nil {
+	if errors.Is(err, errNotInstalled) {
+		return nil, fmt.Errorf("%w a %s, %w", errNoValue, kind.GroupKind(), err)
+	} else if err != nil {
 		return nil, fmt.Errorf("listing %s: %w", kind.Kind, err)
 	}
 	targets = slices.DeleteFunc(targets, func(target client.Object) bool {

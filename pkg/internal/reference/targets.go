@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -18,34 +19,46 @@ type Targets struct {
 	Client client.Client
 	// OtherShards reads past a cache that has only some of the resources. It is nil if that has all.
 	OtherShards client.Reader
+	// Discovery asks the API server which kinds it has.
+	Discovery rest.Interface
 }
 
-func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (client.Object, error) {
+// get returns nil for an object that does not exist.
+func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (found client.Object, _ error) {
 	object, linked := t.blank(kind).(client.Object)
 	if !linked {
 		object = &unstructured.Unstructured{}
 		object.GetObjectKind().SetGroupVersionKind(kind)
 	}
-	err := t.Client.Get(ctx, key, object)
-	if linked && t.OtherShards != nil && kerrors.IsNotFound(err) {
-		err = t.OtherShards.Get(ctx, key, object)
-	}
-	return object, err
+	err := t.read(ctx, kind.GroupKind(), func(ctx context.Context) error {
+		err := t.Client.Get(ctx, key, object)
+		if linked && t.OtherShards != nil && kerrors.IsNotFound(err) {
+			err = t.OtherShards.Get(ctx, key, object)
+		}
+		if err == nil {
+			found = object
+		}
+		return client.IgnoreNotFound(err)
+	})
+	return found, err
 }
 
 func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]client.Object, error) {
-	kind.Kind += "List"
+	listKind := kind.GroupVersion().WithKind(kind.Kind + "List")
+	read := func(from client.Reader, list client.ObjectList) error {
+		return t.read(ctx, kind.GroupKind(), func(ctx context.Context) error { return from.List(ctx, list, options...) })
+	}
 	var found []client.Object
-	if list, linked := t.blank(kind).(resource.ManagedList); linked {
-		err := cmp.Or[client.Reader](t.OtherShards, t.Client).List(ctx, list, options...)
+	if list, linked := t.blank(listKind).(resource.ManagedList); linked {
+		err := read(cmp.Or[client.Reader](t.OtherShards, t.Client), list)
 		for _, item := range list.GetItems() {
 			found = append(found, item)
 		}
 		return found, err
 	}
 	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(kind)
-	err := t.Client.List(ctx, &list, options...)
+	list.SetGroupVersionKind(listKind)
+	err := read(t.Client, &list)
 	for i := range list.Items {
 		found = append(found, &list.Items[i])
 	}

@@ -17,6 +17,7 @@ const (
 	ReplacementRefused xpv2.ConditionReason = "ReplacementRefused"
 	HeldAfterTakeover  xpv2.ConditionReason = "HeldAfterTakeover"
 	UpdateLoop         xpv2.ConditionReason = "UpdateLoop"
+	IgnoredByProvider  xpv2.ConditionReason = "IgnoredByProvider"
 	// WaitingForReferrers holds a delete, of a resource's object or of the one that it has replaced.
 	WaitingForReferrers xpv2.ConditionReason = "WaitingForReferrers"
 )

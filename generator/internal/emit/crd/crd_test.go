@@ -147,7 +147,7 @@ func TestShapes(t *testing.T) {
 	)
 	got := root(valid(t, api.Objects[0])).Properties["spec"].Properties["forProvider"].Properties
 	for name, want := range map[string]string{
-		"ports": `{"type":"array","items":{"type":"number"},"x-kubernetes-list-type":"set"}`,
+		"ports": `{"type":"array","items":{"type":"number"},"x-kubernetes-list-type":"atomic"}`,
 		"tags":  `{"type":"object","additionalProperties":{"type":"string"},"x-kubernetes-map-type":"granular"}`,
 		"grid":  `{"type":"array","items":{"type":"array","items":{"type":"boolean"}}}`,
 		"extra": `{"x-kubernetes-preserve-unknown-fields":true}`,
