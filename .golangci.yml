@@ -228,7 +228,7 @@ linters:
           deny:
             - {pkg: github.com/planewright/planewright, desc: main only puts the parts together}
         workspace-parts:
-          files: ["${config-path}/pkg/workspace/internal/{apis,cli,source,workdir}/**", "!$test"]
+          files: ["${config-path}/pkg/workspace/internal/{apis,backend,cli,source,workdir}/**", "!$test"]
           list-mode: lax
           allow:
             - github.com/planewright/planewright/pkg/apitypes
@@ -269,7 +269,7 @@ linters:
             - "!${config-path}/pkg/internal/{host,reconciler}/**"
             - "!${config-path}/pkg/internal/controller/**"
             - "!${config-path}/pkg/provider/**"
-            - "!${config-path}/pkg/workspace/internal/{apis,cli,source,workdir}/**"
+            - "!${config-path}/pkg/workspace/internal/{apis,backend,cli,source,workdir}/**"
             - "!${config-path}/pkg/workspace/*.go"
             - "!${config-path}/pkg/workspace/internal/controller/**"
           deny:

@@ -12,12 +12,12 @@ import (
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
-// refuseState returns once an apply has ended with a state that only the pod's disk has.
+// refuseState returns once an apply has ended with a state that its backend lacks.
 func (b bed) refuseState() (sleeper, *testbed.Trap[harness.Request]) {
 	s := b.startSleeper("4s")
 	outage := b.Provider.API.Refuse(http.StatusInternalServerError, func(r harness.Request) bool { return strings.Contains(r.Name, "tfstate-slow") })
 	s.WaitCondition("Synced", "False")
-	equal(b.T, "the unsaved state", exists(b.dir(s.Object, "tree/module/errored.tfstate")), true)
+	equal(b.T, "that the state is rescued", strings.Contains(fmt.Sprint(s.Record()["workspace"]), "rescued:record-"), true)
 	return s, outage
 }
 
@@ -27,6 +27,7 @@ func TestAStateThatTheBackendRefusedIsStoredLater(t *testing.T) {
 		// It is not stored under another name, where it would be a second state of the same servers.
 		s.Annotate("crossplane.io/external-name", "elsewhere")
 		s.WaitCondition("Synced", "False", "had a state, and finds an empty one")
+		b.Provider.Restart(b.T)
 		outage.Release()
 		s.Annotate("crossplane.io/external-name", "slow")
 		b.finish(s)

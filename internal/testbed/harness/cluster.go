@@ -90,12 +90,12 @@ func (c *Cluster) Kubectl(t testing.TB, args ...string) string {
 	return string(out)
 }
 
-// CollectGarbage runs Kubernetes' garbage collector until the test ends. Without
-// it, ProviderConfigUsages and connection Secrets outlive their owners.
+// CollectGarbage runs Kubernetes' garbage collector and namespace controller until the test ends. Without
+// them, ProviderConfigUsages and connection Secrets outlive their owners, and a deleted namespace is not emptied.
 func (c *Cluster) CollectGarbage(t testing.TB) {
 	t.Helper()
 	p, err := testbed.Start(exec.Command(testbed.Tool(t, "kube-controller-manager"),
-		"--kubeconfig", c.kubeconfig, "--controllers=garbagecollector", "--leader-elect=false", "--secure-port=0"))
+		"--kubeconfig", c.kubeconfig, "--controllers=garbagecollector,namespace", "--leader-elect=false", "--secure-port=0"))
 	testbed.Must(t, err)
 	t.Cleanup(p.Kill)
 }

@@ -36,6 +36,8 @@ func TestEachTransitionOfAWorkspace(t *testing.T) {
 			do: func(w *W) { w.BeginRun("pod", later, time.Second, nil) }, want: W{Run: &record.Run{Host: "pod", Started: later, Beat: later, Interval: time.Second}},
 		},
 		"EndRun":          {from: W{Run: &run}, do: func(w *W) { w.EndRun(false, later) }},
+		"Rescue":          {do: func(w *W) { w.Rescue("secret") }, want: W{Rescued: "secret"}},
+		"ForgetRescued":   {from: W{Used: true, Rescued: "secret"}, do: (*W).ForgetRescued, want: W{Used: true}},
 		"GiveUpRun":       {from: W{Run: &run}, do: (*W).GiveUpRun, want: W{Dead: []record.Run{run}}},
 		"ConfirmNoneLost": {from: W{Used: true, Lost: run.Creates}, do: (*W).ConfirmNoneLost, want: W{Used: true}},
 	} {

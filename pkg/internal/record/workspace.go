@@ -20,6 +20,8 @@ type Workspace struct {
 	Unread string `json:"unread,omitempty"`
 	// Unsaved is a state that no backend took. Only a record that is set aside has one.
 	Unsaved json.RawMessage `json:"unsaved,omitempty"`
+	// Rescued names the Secret of such a record, until its state is in the backend or is left to a person.
+	Rescued string `json:"rescued,omitempty"`
 	// Run is the command that runs now, if it may take the state's lock.
 	Run *Run `json:"run,omitempty"`
 	// Dead has the runs that were cut short, until their locks and their creates are accounted for.
@@ -77,6 +79,12 @@ func (w *Workspace) Use() { w.Used = true }
 func (w *Workspace) BeginApply(creates bool, place string) {
 	w.Used, w.Creating, w.Unread = true, creates, place
 }
+
+// Rescue notes the Secret that has a state which the backend refused.
+func (w *Workspace) Rescue(secret string) { w.Rescued = secret }
+
+// ForgetRescued follows the push of that state, or the end of trying.
+func (w *Workspace) ForgetRescued() { w.Rescued = "" }
 
 // Converge notes a plan without changes.
 func (w *Workspace) Converge() { w.Creating = false }

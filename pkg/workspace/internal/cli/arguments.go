@@ -20,7 +20,9 @@ var (
 	// The options that take a value, which may be the next argument.
 	planningValues = []string{"target", "target-file", "exclude", "exclude-file"}
 	forcingValues  = []string{"replace", "invoke"}
-	otherValues    = []string{"parallelism", "lock-timeout", "state", "state-out", "backup"}
+	otherValues    = []string{"parallelism", "lock-timeout"}
+	// Only the local backend heeds these.
+	stateFileValues = []string{"state", "state-out", "backup"}
 
 	planningSwitches = []string{"refresh", "refresh-only", "destroy"}
 	// impliedSwitches say what is so anyway.
@@ -52,9 +54,23 @@ func Sort(forPlan, forApply []string) (sorted Arguments) {
 	return sorted
 }
 
+// WithoutStateFiles drops the options that would have the local backend use another file.
+func (a Arguments) WithoutStateFiles() Arguments {
+	without := func(args []string) (kept []string) {
+		for name, option := range options(args) {
+			if !slices.Contains(stateFileValues, name) {
+				kept = append(kept, option...)
+			}
+		}
+		return kept
+	}
+	a.Plan, a.Apply = without(a.Plan), without(a.Apply)
+	return a
+}
+
 // options yields the name of each option, and its one or two arguments.
 func options(args []string) iter.Seq2[string, []string] {
-	takeValues := slices.Concat(variableOptions, planningValues, forcingValues, otherValues)
+	takeValues := slices.Concat(variableOptions, planningValues, forcingValues, otherValues, stateFileValues)
 	return func(yield func(string, []string) bool) {
 		for len(args) > 0 {
 			name, _, hasValue := strings.Cut(strings.TrimLeft(args[0], "-"), "=")

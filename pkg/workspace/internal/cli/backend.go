@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -14,10 +13,7 @@ const UnsavedState = "errored.tfstate"
 
 // Push stores the state in a file. The CLI refuses it if the backend has a newer one, or another.
 func (s Session) Push(ctx context.Context, file string) error {
-	if err := s.withVariables("state_push").run(ctx, nil, "state", "push", "-no-color", file); err != nil {
-		return fmt.Errorf("storing %s, which an apply could not: %w", file, err)
-	}
-	return nil
+	return s.withVariables("state_push").run(ctx, nil, "state", "push", "-no-color", file)
 }
 
 // Backend is the one that init has connected.

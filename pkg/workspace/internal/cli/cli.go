@@ -75,6 +75,8 @@ type Session struct {
 	Variables []string
 	// Grace is how long an interrupted CLI gets to store its state.
 	Grace time.Duration
+	// Names rewrites errors, for files that people know by another name. It may be nil.
+	Names *strings.Replacer
 	// Log is told what plans and applies print. It may be nil.
 	Log func(line string)
 }
@@ -153,7 +155,7 @@ func (s Session) run(ctx context.Context, stdout io.Writer, args ...string) erro
 		return fmt.Errorf("starting %s: %w", args[0], err)
 	}
 	words := args[:max(1, slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }))]
-	failure := &Error{command: strings.Join(words, " "), status: cmd.ProcessState, stopped: context.Cause(ctx)}
+	failure := &Error{command: strings.Join(words, " "), status: cmd.ProcessState, stopped: context.Cause(ctx), names: s.Names}
 	if text := withoutSnippets(stderr.String()); text != "" {
 		failure.messages = []string{text}
 	}

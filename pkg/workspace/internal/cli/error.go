@@ -15,12 +15,16 @@ type Error struct {
 	command  string
 	status   *os.ProcessState
 	messages []string
+	names    *strings.Replacer
 	// stopped is why we interrupted it, if we did.
 	stopped error
 }
 
 func (e *Error) Error() string {
 	text := cmp.Or(strings.Join(e.messages, "; "), e.status.String())
+	if e.names != nil {
+		text = e.names.Replace(text)
+	}
 	if e.stopped != nil {
 		return fmt.Sprintf("%s was interrupted (%v): %s", e.command, e.stopped, text)
 	}
@@ -57,16 +61,21 @@ func CutShort(err error) bool {
 	return failed && (e.stopped != nil || !e.status.Exited() || leftUndone.MatchString(e.Error()))
 }
 
-// Lock is somebody's lock on a state.
-type Lock struct {
+// Lock is somebody's lock on a state. As an error, it is in the way.
+type Lock struct { //nolint:errname // It is mostly what LockedBy returns.
 	ID, Host string
 	Created  time.Time
 }
 
+// Error begins as the CLI's does.
+func (l *Lock) Error() string {
+	return fmt.Sprintf("Error acquiring the state lock: %s took the lock %s at %s", cmp.Or(l.Host, "somebody"), l.ID, l.Created.Format(time.RFC3339))
+}
+
 // LockedBy returns the lock that a command failed on, or nil.
 func LockedBy(err error) *Lock {
-	if err == nil {
-		return nil
+	if lock, isLock := errors.AsType[*Lock](err); isLock || err == nil {
+		return lock
 	}
 	found := lockInfo.FindStringSubmatch(err.Error())
 	if found == nil {

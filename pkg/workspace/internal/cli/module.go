@@ -18,6 +18,8 @@ type Declarations struct {
 	ApplyNeedsVariables bool `json:"applyNeedsVariables,omitempty"`
 	// Constants is set by a variable that Terraform evaluates before it plans.
 	Constants bool `json:"constants,omitempty"`
+	// Variables are the names of all.
+	Variables []string `json:"variables,omitempty"`
 }
 
 var (
@@ -78,7 +80,7 @@ func (d *Declarations) add(body hcl.Body) hcl.Diagnostics {
 	for _, block := range content.Blocks {
 		schema := terraformSchema
 		if block.Type == "variable" {
-			schema = variableSchema
+			schema, d.Variables = variableSchema, append(d.Variables, block.Labels[0])
 		}
 		inner, _, more := block.Body.PartialContent(schema)
 		problems = append(problems, more...)

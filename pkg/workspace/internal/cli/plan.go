@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,6 +20,8 @@ type Plan struct {
 	// Pending is false if there is nothing to apply. It can be true with no Changes, when only outputs change.
 	Pending bool
 	Changes []Change
+	// Values is the JSON of what the state will hold, as far as that is known.
+	Values json.RawMessage
 }
 
 // Change is what a plan does to one resource.
@@ -57,10 +61,13 @@ func (s Session) Plan(ctx context.Context, file string, args []string) (*Plan, e
 		return nil, err
 	}
 	var shown tfjson.Plan
-	if err := shown.UnmarshalJSON(text); err != nil {
+	var raw struct {
+		Values json.RawMessage `json:"planned_values"`
+	}
+	if err := cmp.Or(shown.UnmarshalJSON(text), json.Unmarshal(text, &raw)); err != nil {
 		return nil, fmt.Errorf("reading the plan: %w", err)
 	}
-	plan.Pending = true
+	plan.Pending, plan.Values = true, raw.Values
 	for _, c := range shown.ResourceChanges {
 		if c.Mode == tfjson.ManagedResourceMode && (!c.Change.Actions.NoOp() || c.Change.Importing != nil || c.PreviousAddress != "") {
 			plan.Changes = append(plan.Changes, Change{Address: c.Address, Actions: c.Change.Actions, ID: idOf(c.Change.Before)})

@@ -27,7 +27,7 @@ func (e *external) start(ctx context.Context, verb reconciler.Verb, plan *cli.Pl
 	inputs := m.fingerprint()
 	m.applying.Store(m.workspace.GetUID(), true)
 	e.pass.Start(reconciler.Operation{
-		Verb: verb, Inputs: inputs, Change: inputs, Store: m.journal.store,
+		Verb: verb, Inputs: inputs, Change: inputs, Store: m.storeResult,
 		Run: func(job *reconciler.Job) error { return m.apply(job, verb, plan) },
 	})
 	return nil
@@ -46,7 +46,6 @@ func createsOf(plan *cli.Plan) (creates []record.Create) {
 
 // apply must not use the pass or its Workspace, which go on without it.
 func (m *module) apply(job *reconciler.Job, verb reconciler.Verb, plan *cli.Plan) error {
-	defer m.applying.Delete(job.Object.GetUID())
 	defer m.dir.EndRun() //nolint:errcheck // The next pass does it again, and reports a failure.
 	ctx, cancel := context.WithTimeoutCause(m.Interrupted, m.OperationTimeout, errors.New("it took longer than --operation-timeout"))
 	defer cancel()
@@ -54,7 +53,9 @@ func (m *module) apply(job *reconciler.Job, verb reconciler.Verb, plan *cli.Plan
 	if m.tree.ApplyNeedsVariables {
 		args = slices.Concat(m.inputs.arguments.Variables, args)
 	}
-	err := j.attend(ctx, func(ctx context.Context) error { return m.session.Apply(ctx, plan, args, j.progress) })
+	err := j.attend(ctx, func(ctx context.Context) error {
+		return m.backend.apply(ctx, func(ctx context.Context) error { return m.session.Apply(ctx, plan, args, j.progress) })
+	})
 	if err == nil {
 		job.Report.Tell(verb.Done, fmt.Sprintf("%s the resources of the workspace %q.", verb.Past, m.session.Workspace))
 		return nil

@@ -30,6 +30,7 @@ func (e *external) converge(ctx context.Context, current cli.State, planOnly boo
 		return status.NeedsPerson("the workspace %q is missing or empty, and the management policies do not allow creating it", m.session.Workspace)
 	}
 	if !p.Policy.ShouldCreate() && !p.Policy.ShouldUpdate() && !planOnly {
+		p.Report.Note(m.inputs.spare.keep(ctx))
 		return e.showUpToDate(ctx)
 	}
 	if rest, err := e.rest(); err != nil {
@@ -42,6 +43,8 @@ func (e *external) converge(ctx context.Context, current cli.State, planOnly boo
 	if err != nil {
 		return err
 	}
+	// Only inputs that can be planned with are of use to a destroy.
+	p.Report.Note(m.inputs.spare.keep(ctx))
 	if !plan.Pending {
 		p.Memory.Forget()
 		return e.showUpToDate(ctx)
@@ -63,6 +66,10 @@ func (e *external) converge(ctx context.Context, current cli.State, planOnly boo
 		e.showPlan(plan, status.ReplacementRefused)
 		return status.NeedsPerson("the plan replaces a resource, which the annotation %s forbids. See the condition %s", annotation.AllowReplace, status.PendingChange)
 	default:
+		if err := m.checkStateSize(plan); err != nil {
+			e.showPlan(plan, stateTooLarge)
+			return err
+		}
 		return e.start(ctx, verb, plan)
 	}
 	return nil
@@ -125,12 +132,8 @@ func (e *external) removeWorkspace(ctx context.Context, planOnly bool) error {
 		return err
 	}
 	// One that only plans has no claim, so the outputs in the state may be another's.
-	if m := e.module; !planOnly && m.tree.Workspace == m.session.Workspace {
-		m.tree.Workspace = ""
-		if err := m.tree.Save(); err != nil {
-			return err
-		}
-		if err := m.locking(ctx, m.session, m.session.DeleteWorkspace); err != nil {
+	if !planOnly {
+		if err := e.module.backend.remove(ctx); err != nil {
 			return err
 		}
 	}

@@ -104,7 +104,7 @@ func (e *external) LetGo(ctx context.Context) error {
 	}
 	w := m.journal.record.Workspace
 	// Leave the state whole and unlocked. This only tries, since orphaning is the way out when nothing works.
-	if _, unsaved := m.dir.Unsaved(); !e.observed && (unsaved || len(w.Dead) > 0) {
+	if !e.observed && (w.Rescued != "" || len(w.Dead) > 0) {
 		err := m.prepare(ctx)
 		if err == nil {
 			_, _, err = e.state.recover(ctx, false)
@@ -113,10 +113,8 @@ func (e *external) LetGo(ctx context.Context) error {
 			report.Warn("CannotRecoverState", "The state may still be locked by a run that died: "+err.Error())
 		}
 	}
-	if err := m.setUnsavedAside(ctx); err != nil {
-		return err
-	}
-	if err := errors.Join(m.cluster.removeEmpty(ctx, stateSuffix(e.pass.Key)), m.dir.Remove()); err != nil {
+	m.setRescuedAside(report)
+	if err := errors.Join(m.cluster.RemoveEmpty(ctx, e.pass.Key), m.spareEntries().remove(ctx), m.dir.Remove()); err != nil {
 		return err
 	}
 	if w.ReadState(nil, report.Secrets.Text); len(w.Lost) > 0 {

@@ -2,11 +2,10 @@ package controller
 
 import (
 	"bytes"
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,10 +15,8 @@ import (
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
@@ -40,6 +37,7 @@ type inputs struct {
 	*shared.Parameters
 	pass   *reconciler.Pass
 	dir    workdir.Dir
+	spare  *spareEntries
 	config *shared.ConfigSpec
 	env    []string
 	// files has those of the run, by their paths, and credentials the names of some.
@@ -47,7 +45,9 @@ type inputs struct {
 	credentials []string
 	// variables are arguments of the plan. A later one wins.
 	variables []string
-	initArgs  []string
+	// origins has pairs of a file of variables and where a person knows it from.
+	origins  []string
+	initArgs []string
 	// arguments are those of the destroy if the Workspace is deleted.
 	arguments cli.Arguments
 }
@@ -73,20 +73,13 @@ func (in *inputs) read(ctx context.Context, configs providerconfig.Finder) error
 		in.variables = append(in.variables, "-var="+v.Key+"="+v.Value)
 	}
 	for i, file := range in.VarFiles {
-		configMap, secret := file.ConfigMapKeyRef, file.SecretKeyRef
-		if file.Source == "SecretKey" {
-			configMap = nil
-		} else {
-			secret = nil
+		field := fmt.Sprintf("spec.forProvider.varFiles[%d]", i)
+		if err := in.readVarFile(ctx, field, fmt.Sprintf("varFiles-%d.tfvars%s", i, file.Format.Suffix()), file); err != nil {
+			return fmt.Errorf("%s: %w", field, err)
 		}
-		content, err := in.readKey(ctx, in.pass.Object.GetNamespace(), configMap, secret)
-		if err != nil {
-			return fmt.Errorf("spec.forProvider.varFiles[%d]: %w", i, err)
-		}
-		in.addVarFile(fmt.Sprintf("varFiles-%d.tfvars%s", i, file.Format.Suffix()), content)
 	}
 	if in.VarMap != nil {
-		in.addVarFile("varmap.tfvars.json", in.VarMap.Raw)
+		in.addVarFile("varmap.tfvars.json", "spec.forProvider.varmap", in.VarMap.Raw)
 	}
 	return nil
 }
@@ -96,15 +89,43 @@ func (in *inputs) hide(content []byte) {
 	in.pass.Report.Hide(append(valuesIn(string(content), nil), string(content))...)
 }
 
-func (in *inputs) addVarFile(name string, content []byte) {
+func (in *inputs) readVarFile(ctx context.Context, field, name string, file shared.VarFile) error {
+	if file.Source == "SecretKey" {
+		file.ConfigMapKeyRef = nil
+	} else {
+		file.SecretKeyRef = nil
+	}
+	e, err := entryOf(in.pass.Object.GetNamespace(), file.ConfigMapKeyRef, file.SecretKeyRef)
+	if err != nil {
+		return err
+	}
+	content, err := in.readEntry(ctx, e)
+	in.addVarFile(name, fmt.Sprintf("%s (%s)", field, e), content)
+	return err
+}
+
+func (in *inputs) addVarFile(name, origin string, content []byte) {
 	file := in.dir.InRun(name)
-	in.files[file], in.variables = content, append(in.variables, "-var-file="+file)
+	in.files[file], in.variables, in.origins = content, append(in.variables, "-var-file="+file), append(in.origins, file, origin)
+}
+
+// undeclared lists the keys of varmap that the module has no variable for. The CLI passes over them.
+func (in *inputs) undeclared(declared []string) []string {
+	var values map[string]json.RawMessage
+	if in.VarMap != nil {
+		_ = json.Unmarshal(in.VarMap.Raw, &values) // The API server takes only an object.
+	}
+	// The CLI takes this key for a comment.
+	return sets.List(sets.KeySet(values).Delete("//").Delete(declared...))
 }
 
 func (in *inputs) readEnv(ctx context.Context, v shared.EnvVar) (err error) {
 	value := []byte(v.Value)
 	if v.Value == "" && (v.ConfigMapKeyRef != nil || v.SecretKeyRef != nil) {
-		value, err = in.readKey(ctx, in.pass.Object.GetNamespace(), v.ConfigMapKeyRef, v.SecretKeyRef)
+		var e entry
+		if e, err = entryOf(in.pass.Object.GetNamespace(), v.ConfigMapKeyRef, v.SecretKeyRef); err == nil {
+			value, err = in.readEntry(ctx, e)
+		}
 	}
 	switch {
 	case err != nil:
@@ -118,29 +139,24 @@ func (in *inputs) readEnv(ctx context.Context, v shared.EnvVar) (err error) {
 	return nil
 }
 
-// readKey reads the ConfigMap's entry, or else the Secret's, for an object in the given namespace.
-func (in *inputs) readKey(ctx context.Context, own string, configMap, secret *shared.KeyReference) ([]byte, error) {
-	ref, kind, entries := cmp.Or(configMap, secret), "Secret", map[string][]byte{}
-	if ref == nil {
-		return nil, errors.New("the reference that its source needs is missing")
-	}
-	var err error
-	if configMap == nil {
-		entries, err = kube.Secrets(ctx, in.pass.Kind.Client, own)(ref.Namespace, ref.Name)
-		in.hide(entries[ref.Key])
-	} else {
-		var found corev1.ConfigMap
-		kind, err = "ConfigMap", in.pass.Kind.Client.Get(ctx, client.ObjectKey{Namespace: cmp.Or(own, ref.Namespace), Name: ref.Name}, &found)
-		maps.Copy(entries, found.BinaryData)
-		for key, text := range found.Data {
-			entries[key] = []byte(text)
-		}
-	}
-	content, found := entries[ref.Key]
-	if err == nil && !found {
-		err = fmt.Errorf("the %s %q has no key %q", kind, ref.Name, ref.Key)
+func (in *inputs) readEntry(ctx context.Context, e entry) ([]byte, error) {
+	content, err := in.spare.read(ctx, e)
+	if e.isSecret {
+		in.hide(content)
 	}
 	return content, err
+}
+
+// readSecretCredential keeps a spare only of a Secret in the Workspace's namespace, which goes when that does.
+func (in *inputs) readSecretCredential(ctx context.Context, own string, ref *shared.KeyReference) ([]byte, error) {
+	switch e, err := entryOf(own, nil, ref); {
+	case err != nil:
+		return nil, err
+	case e.object.Namespace != in.pass.Object.GetNamespace():
+		return e.read(ctx, in.pass.Kind.Client)
+	default:
+		return in.spare.read(ctx, e)
+	}
 }
 
 func (in *inputs) readCredential(ctx context.Context, own string, c shared.Credential) (err error) {
@@ -148,7 +164,7 @@ func (in *inputs) readCredential(ctx context.Context, own string, c shared.Crede
 	switch {
 	case c.Source == xpv2.CredentialsSourceNone:
 	case c.Source == xpv2.CredentialsSourceSecret:
-		content, err = in.readKey(ctx, own, nil, c.SecretRef)
+		content, err = in.readSecretCredential(ctx, own, c.SecretRef)
 	case c.Source == xpv2.CredentialsSourceEnvironment && c.Env != nil:
 		content = []byte(os.Getenv(c.Env.Name))
 	case c.Source == xpv2.CredentialsSourceFilesystem && c.Fs != nil:

@@ -23,6 +23,9 @@ const (
 
 var errSilent = errors.New("its heartbeat could not be stored, so another process may take over")
 
+// cutShort is an error of our own after which the state may be locked, or not stored.
+type cutShort struct{ error } //nolint:errname // It is named after cli.CutShort.
+
 // journal is a Workspace's record. It announces each command that may take the
 // state's lock, so that the next process can tell a dead run's lock from anybody else's.
 type journal struct {
@@ -64,7 +67,7 @@ func (m *module) openJournal(ctx context.Context, last *heartbeat) error {
 		}
 		w.GiveUpRun()
 	}
-	return nil
+	return m.rescueLeftover(ctx)
 }
 
 func (j *journal) save(ctx context.Context) error { return j.slot.Save(ctx, j.record) }
@@ -76,7 +79,7 @@ func (j *journal) announce(ctx context.Context, creates []record.Create) error {
 	return j.save(ctx)
 }
 
-// attend runs the announced command, shows that it lives, and records how it ended.
+// attend runs the announced command, and shows that it lives. How it ended is in the record, for the next beat to write.
 func (j *journal) attend(ctx context.Context, command func(context.Context) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -87,9 +90,8 @@ func (j *journal) attend(ctx context.Context, command func(context.Context) erro
 	for ticks := time.Tick(j.interval); ; {
 		select {
 		case err := <-ended:
-			j.record.Workspace.EndRun(cli.CutShort(err), time.Now())
-			// If this fails, the next pass finds a run that died, and looks after it.
-			_ = j.beat(ctx)
+			_, leftUndone := errors.AsType[cutShort](err)
+			j.record.Workspace.EndRun(leftUndone || cli.CutShort(err), time.Now())
 			return err
 		case <-ticks:
 		case <-j.news:
@@ -113,14 +115,6 @@ func (j *journal) beat(ctx context.Context) error {
 	return j.slot.Overwrite(ctx, beating, func(stored *record.Record) bool {
 		return stored.Workspace != nil && stored.Workspace.Run != nil && stored.Workspace.Run.Started.Equal(j.started)
 	})
-}
-
-// store writes how an apply ended, unless that can never work.
-func (j *journal) store(ctx context.Context, _ *reconciler.Job) error {
-	if err := j.beat(ctx); !errors.Is(err, store.ErrTakenOver) && !errors.Is(err, store.ErrRefused) {
-		return err
-	}
-	return nil
 }
 
 // progress notes what the apply has begun.

@@ -37,20 +37,20 @@ type module struct {
 	inputs  inputs
 	session cli.Session
 	tree    *workdir.Tree
+	backend stateBackend
 }
 
 // prepare leaves the CLI ready to run, with as little work as that takes.
 func (m *module) prepare(ctx context.Context) error {
-	m.inputs = inputs{Parameters: m.workspace.Parameters(), pass: m.pass, dir: m.dir, files: map[string][]byte{}}
+	m.inputs = inputs{Parameters: m.workspace.Parameters(), pass: m.pass, dir: m.dir, spare: m.spareEntries(), files: map[string][]byte{}}
 	if err := m.inputs.read(ctx, m.ConfigFinder()); err != nil {
 		return err
 	}
-	kubeconfig := m.dir.InRun("kubeconfig")
-	m.inputs.files[kubeconfig] = m.cluster.kubeconfig
 	if err := m.dir.BeginRun(m.inputs.files); err != nil {
 		return fmt.Errorf("writing the run's files: %w", err)
 	}
 	m.session = cli.Session{Program: m.Program, Env: m.inputs.environment(m.Program), Workspace: meta.GetExternalName(m.workspace), Grace: graceBeats * m.Heartbeat()}
+	m.session.Names = strings.NewReplacer(m.inputs.origins...)
 	if err := m.inputs.sortArguments(m.session); err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (m *module) prepare(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("spec.forProvider.module: %w", err)
 	}
-	layout := m.layout(origin, m.cluster.configuration(kubeconfig, stateSuffix(m.pass.Key)))
+	layout := m.layout(origin)
 	if layout.Folder, err = m.dir.Locate(m.Program, subdir, m.inputs.Entrypoint); err != nil {
 		return err
 	}
@@ -70,15 +70,25 @@ func (m *module) prepare(ctx context.Context) error {
 		m.session.Variables = slices.Concat(cli.Sort(m.inputs.initArgs, nil).Variables, m.inputs.arguments.Variables)
 	}
 	m.showSource(origin)
-	if !m.tree.Backend {
-		if err := checkClusterBackend(m.session.Workspace, m.allInitArgs()); err != nil {
-			return err
-		}
+	if names := m.inputs.undeclared(m.tree.Variables); len(names) > 0 && !m.pass.Deleting() {
+		m.pass.Report.WarnOnce("UndeclaredVariable", fmt.Sprintf("spec.forProvider.varmap sets %q, which the module does not declare. That has no effect.", names))
 	}
-	if m.tree.Initialized {
-		return nil
+	if err := m.chooseBackend(); err != nil || m.tree.Initialized {
+		return err
 	}
 	return m.initialize(ctx)
+}
+
+func (m *module) chooseBackend() error {
+	if m.tree.Backend {
+		m.backend = configuredBackend{m}
+		return nil
+	}
+	name := m.session.Workspace
+	stored := m.cluster.State(m.pass.Key, name)
+	m.backend, m.workspace.Observation().StateSecret = defaultBackend{m, stored, m.dir.StateCopy(name)}, stored.Key().String()
+	m.inputs.arguments = m.inputs.arguments.WithoutStateFiles()
+	return checkDefaultBackend(name, m.allInitArgs())
 }
 
 // fetch returns the copy of the source, and the module's folder in it.
@@ -113,9 +123,9 @@ func (m *module) fetch(ctx context.Context) (_ workdir.Origin, subdir string, _ 
 	return origin, address.Subdir, err
 }
 
-func (m *module) layout(origin workdir.Origin, backend string) workdir.Layout {
+func (m *module) layout(origin workdir.Origin) workdir.Layout {
 	in := m.inputs
-	l := workdir.Layout{Program: m.Program, Checksum: origin.Checksum, Backend: backend, Credentials: in.credentials, Files: map[string]string{}}
+	l := workdir.Layout{Program: m.Program, Checksum: origin.Checksum, Backend: m.dir.CopyBackend(), Credentials: in.credentials, Files: map[string]string{}}
 	for name, text := range map[string]string{configurationFile: in.config.Configuration, backendFile: in.config.BackendFile} {
 		if text != "" {
 			l.Files[name] = text
@@ -150,7 +160,7 @@ func (m *module) initialize(ctx context.Context) error {
 	}
 	init := func(env ...string) error {
 		// A backend takes a lock to make its first workspace.
-		return m.locking(ctx, m.session.In(cli.DefaultWorkspace), func(ctx context.Context) error { return m.session.With(env...).Init(ctx, m.inputs.initArgs) })
+		return m.locking(ctx, func(ctx context.Context) error { return m.session.With(env...).Init(ctx, m.inputs.initArgs) }, m.session.In(cli.DefaultWorkspace).Unlock)
 	}
 	var err error
 	if m.sharesPlugins() {
@@ -165,30 +175,11 @@ func (m *module) initialize(ctx context.Context) error {
 	return m.tree.FinishInit()
 }
 
-// openWorkspace reports whether the backend has the workspace, and makes it if a plan is to follow.
-func (m *module) openWorkspace(ctx context.Context, mayCreate bool) (bool, error) {
-	if m.tree.Workspace == m.session.Workspace {
-		return true, nil
-	}
-	exists, err := m.session.HasWorkspace(ctx)
-	if err == nil && !exists && mayCreate {
-		exists, err = true, m.locking(ctx, m.session, m.session.NewWorkspace)
-	}
-	if err != nil || !exists {
-		return false, err
-	}
-	m.tree.Workspace = m.session.Workspace
-	return true, m.tree.Save()
-}
-
 func (m *module) showSource(origin workdir.Origin) {
 	shown := m.workspace.Observation()
 	shown.Checksum, shown.RemoteSource, shown.Revision, shown.StateSecret = origin.Checksum, "", "", ""
 	if address := m.inputs.Module; m.inputs.Source == shared.Remote {
 		shown.RemoteSource, shown.Revision = mask.Secrets(source.Secrets(address)).Text(address), cmp.Or(origin.Commit, origin.Checksum)
-	}
-	if !m.tree.Backend {
-		shown.StateSecret = fmt.Sprintf("%s/tfstate-%s-%s", m.RecordNamespace, m.session.Workspace, stateSuffix(m.pass.Key))
 	}
 }
 

@@ -23,6 +23,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
+	"github.com/planewright/planewright/pkg/workspace/internal/backend"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 	"github.com/planewright/planewright/pkg/workspace/internal/workdir"
 )
@@ -44,7 +45,7 @@ type Runtime struct {
 	Interrupted context.Context //nolint:containedctx // It outlives every reconcile.
 
 	hostname string
-	cluster  clusterBackend
+	cluster  backend.Store
 	inits    chan struct{}
 	// applying has the UIDs whose folders an operation is using.
 	applying sync.Map
@@ -56,9 +57,7 @@ func (rt *Runtime) Controllers(kinds []schema.GroupVersionKind) (all []host.Cont
 	if rt.hostname, err = os.Hostname(); err != nil {
 		return nil, fmt.Errorf("asking for the host's name: %w", err)
 	}
-	if rt.cluster, err = newClusterBackend(rt.Host); err != nil {
-		return nil, err
-	}
+	rt.cluster = backend.Store{Client: rt.Manager.GetClient(), Namespace: rt.RecordNamespace}
 	for _, gvk := range kinds {
 		all = append(all, host.Controller{Needs: []schema.GroupVersionKind{gvk}, Setup: func() error { return rt.setup(gvk) }})
 	}

@@ -93,22 +93,22 @@ func (m *module) statePlace() string {
 // ran elsewhere and nothing is here, the state is misplaced, and all stays as it is.
 func (s *stateReader) recover(ctx context.Context, saidGone bool) (current cli.State, misplaced bool, _ error) {
 	m, w := s.module, s.module.journal.record.Workspace
-	exists, err := m.openWorkspace(ctx, !s.pass.Deleting() && s.pass.Policy.ShouldCreate())
+	exists, err := m.backend.open(ctx, !s.pass.Deleting() && s.pass.Policy.ShouldCreate())
 	if exists && err == nil {
 		current, err = m.session.State(ctx)
 	}
 	moved := w.Unread != "" && w.Unread != m.statePlace() && current.Empty()
-	switch file, unsaved := m.dir.Unsaved(); {
+	switch {
 	case err != nil || (moved && !saidGone):
 		return current, moved, err
 	case moved || !exists:
-		err = m.setUnsavedAside(ctx)
-	case unsaved:
-		if err = m.pushUnsaved(ctx, file); err == nil {
-			current, err = m.session.State(ctx)
-		}
+		m.setRescuedAside(&s.pass.Report)
 	default:
-		err = m.releaseDeadLock(ctx)
+		if err = m.releaseDeadLock(ctx); err == nil && w.Rescued != "" {
+			if err = m.pushRescued(ctx); err == nil {
+				current, err = m.session.State(ctx)
+			}
+		}
 	}
 	if err == nil {
 		s.pass.Report.Hide(current.Secrets...)

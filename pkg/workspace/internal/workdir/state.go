@@ -21,12 +21,8 @@ func (t *Tree) stateFolder() string {
 	return t.dir.at("tree", parked, t.Folder)
 }
 
-// Unsaved returns the file of a state that the backend would not take, if there is one.
-func (d Dir) Unsaved() (file string, exists bool) {
-	file = filepath.Join(d.lastTree().stateFolder(), cli.UnsavedState)
-	_, err := os.Stat(file)
-	return file, err == nil
-}
+// Unsaved returns the place of a state that the backend would not take.
+func (d Dir) Unsaved() string { return filepath.Join(d.lastTree().stateFolder(), cli.UnsavedState) }
 
 // parkState copies the tree's state to the same places relative to a new folder.
 func (t *Tree) parkState(to string, next *Stamp) error {

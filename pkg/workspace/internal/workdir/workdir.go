@@ -3,7 +3,7 @@
 //	<root>/plugins       Terraform providers, by their content, never changed once there
 //	<root>/<uid>/source  the module as it was fetched
 //	<root>/<uid>/tree    a copy of it with our configuration, in which the CLI runs
-//	<root>/<uid>/run     credentials, variables and the plan, for the length of one run
+//	<root>/<uid>/run     credentials, variables, the plan and a copy of the state, for the length of one run
 //
 // Whether init must run is decided from the source, which nothing writes to.
 package workdir
