@@ -181,10 +181,12 @@ linters:
             - github.com/planewright/planewright/pkg/internal/background
             - github.com/planewright/planewright/pkg/internal/status
             - github.com/planewright/planewright/pkg/internal/kube
+            - github.com/planewright/planewright/pkg/internal/mask
             - github.com/planewright/planewright/pkg/internal/store
             - github.com/planewright/planewright/pkg/internal/providerconfig
             - github.com/planewright/planewright/pkg/internal/host
             - github.com/planewright/planewright/pkg/internal/annotation
+            - github.com/planewright/planewright/pkg/internal/manifest
           deny:
             - {pkg: github.com/planewright/planewright, desc: the loop serves generated kinds and the Workspace alike}
         controller:
@@ -211,6 +213,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/host
             - github.com/planewright/planewright/pkg/internal/reconciler
             - github.com/planewright/planewright/pkg/internal/ownership
+            - github.com/planewright/planewright/pkg/internal/mask
           deny:
             - {pkg: github.com/planewright/planewright, desc: the controller leaves finding and merging to the engine}
         provider:

@@ -349,3 +349,15 @@ func TestAnAdoptedVPCDoesNotComeBackUnderAnotherID(t *testing.T) {
 	requireEqual(t, "the external name", vpc.ExternalName(), id)
 	harness.Objects{vpc}.DeleteAndWait()
 }
+
+func TestAnARNLeadsToTheSameManagerAsAName(t *testing.T) {
+	a := sharedAWS(t)
+	a.PutSecret("in", map[string]string{"value": parameterValue})
+	const arguments = "name: /$NS/p, type: String, valueSecretRef: {name: in, key: value}"
+	first := a.Apply("{kind: Parameter, metadata: {name: the-first}, spec: {forProvider: {" + arguments + "}}}")
+	first.WaitReady()
+	second := a.Apply(adopting("Parameter", "second", first.Field("status.atProvider.arn"), arguments))
+	second.WaitRefused("is managed by", "the-first")
+	harness.Objects{second}.DeleteAndWait()
+	requireSame(t, "the values", a.parameterValues(), parameterValue)
+}

@@ -96,7 +96,9 @@ func (s *stack) restore() {
 		return names
 	}
 	before := names()
-	requireSame(s.t, "the calls of a restore without records", s.during(func() { s.Restore(s.LoseCluster(s.all).Objects) }))
+	calls := s.during(func() { s.Restore(s.LoseCluster(s.all).Objects) })
+	// No read says which file a function's code came from, so that is uploaded again.
+	requireSame(s.t, "the calls of a restore without records", slices.DeleteFunc(calls, func(call string) bool { return strings.HasSuffix(call, "/functions/"+s.Namespace+"/code") }))
 	requireSame(s.t, "the external names", names(), before...)
 }
 

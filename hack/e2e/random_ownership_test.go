@@ -116,3 +116,19 @@ func TestAStringSurvivesARestoreWithoutItsRecord(t *testing.T) {
 	text.WaitPolls(1)
 	requireEqual(t, "the restored result", text.Field("status.atProvider.result"), value)
 }
+
+// Random bytes have no ID, and so no external name.
+func TestBytesSurviveARestoreWithoutTheirRecord(t *testing.T) {
+	s := newRandom(t, harness.Options{})
+	key := s.Apply("{kind: Bytes, metadata: {name: key}, spec: {forProvider: {length: 16}, writeConnectionSecretToRef: {name: key}}}")
+	key.WaitReady()
+	key.WaitPolls(1)
+	value := key.WaitConnection("attribute.hex")
+
+	backup := s.LoseCluster(harness.Objects{key})
+	s.Restore(backup.Connections)
+	s.Restore(backup.Objects)
+	key.WaitReady()
+	key.WaitPolls(1)
+	requireEqual(t, "the restored bytes", key.WaitConnection("attribute.hex"), value)
+}

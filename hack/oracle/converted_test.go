@@ -41,6 +41,10 @@ func TestAConvertedConfigurationGivesUpjetsCRDs(t *testing.T) {
 		t.Fatalf("%d CRDs (-upjet +ours):\n%s", len(want), diff)
 	}
 	for name, crd := range want {
+		// upjet has no condition for this column to show.
+		for i, version := range got[name].Spec.Versions {
+			got[name].Spec.Versions[i].AdditionalPrinterColumns = slices.DeleteFunc(version.AdditionalPrinterColumns, func(c extv1.CustomResourceColumnDefinition) bool { return c.Name == "PENDING" })
+		}
 		if diff := cmp.Diff(withoutProse(crd), withoutProse(got[name])); diff != "" {
 			t.Errorf("%s (-upjet +ours):\n%s", name, diff)
 		}

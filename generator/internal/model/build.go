@@ -37,6 +37,7 @@ var managedColumns = []Column{
 	{"SYNCED", "string", ".status.conditions[?(@.type=='Synced')].status"},
 	{"READY", "string", ".status.conditions[?(@.type=='Ready')].status"},
 	{"EXTERNAL-NAME", "string", `.metadata.annotations.crossplane\.io/external-name`},
+	{"PENDING", "string", ".status.conditions[?(@.type=='PendingChange')].reason"},
 	ageColumn,
 }
 

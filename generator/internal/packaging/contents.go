@@ -78,31 +78,8 @@ func (c contents) program(called string) string {
 
 // checkRuns refuses an image in which a dynamically linked plugin could not start.
 func (c contents) checkRuns(plugin binary) error {
-	if plugin.interpreter == "" {
-		return nil
-	}
-	if !c.has(plugin.interpreter) {
+	if plugin.interpreter != "" && !c.has(plugin.interpreter) {
 		return fmt.Errorf("the base image lacks %s, the ELF interpreter of %s; choose a --base with the C library that the plugin was built for", plugin.interpreter, plugin.file)
 	}
-	for _, library := range plugin.libraries {
-		// musl's loader is itself most of what glibc has in separate files.
-		if !c.hasLibrary(library) && !c.hasMusl() {
-			return fmt.Errorf("the base image lacks %s, a library that %s needs", library, plugin.file)
-		}
-	}
 	return nil
-}
-
-// hasLibrary looks in every folder, since an image can configure where its loader does.
-func (c contents) hasLibrary(name string) bool {
-	for file := range c.paths {
-		if path.Base(file) == path.Base(name) && c.has(file) {
-			return true
-		}
-	}
-	return false
-}
-
-func (c contents) hasMusl() bool {
-	return c.hasLibrary("ld-musl-x86_64.so.1") || c.hasLibrary("ld-musl-aarch64.so.1")
 }

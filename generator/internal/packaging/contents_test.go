@@ -37,20 +37,17 @@ func imageOf(t *testing.T, files string) contents {
 	return has
 }
 
-func TestABaseMustHaveWhatThePluginIsLinkedTo(t *testing.T) {
-	const noLoader, noLibrary = "lacks /lib64/ld.so, the ELF interpreter of p", "lacks libc.so.6, a library that p needs"
-	plugin := binary{file: "p", interpreter: "/lib64/ld.so", libraries: []string{"libc.so.6"}}
+func TestABaseMustHaveThePluginsInterpreter(t *testing.T) {
+	const noLoader = "lacks /lib64/ld.so, the ELF interpreter of p"
+	plugin := binary{file: "p", interpreter: "/lib64/ld.so"}
 	for name, c := range map[string]struct{ files, want string }{
-		"plain files":                   {"lib64/ld.so lib/libc.so.6", "<nil>"},
-		"a merged usr":                  {"lib>usr/lib lib64>usr/lib64 usr/lib64/ld.so>/lib/gnu/ld.so usr/lib/gnu/ld.so usr/lib/gnu/libc.so.6", "<nil>"},
-		"a relative link behind a link": {"lib64>usr/lib64 usr/lib64/ld.so>../lib/ld.so usr/lib/ld.so usr/lib/libc.so.6", "<nil>"},
-		"musl that stands in for glibc": {"lib64/ld.so lib/ld-musl-x86_64.so.1", "<nil>"},
+		"plain files":                   {"lib64/ld.so", "<nil>"},
+		"a merged usr":                  {"lib>usr/lib lib64>usr/lib64 usr/lib64/ld.so>/lib/gnu/ld.so usr/lib/gnu/ld.so", "<nil>"},
+		"a relative link behind a link": {"lib64>usr/lib64 usr/lib64/ld.so>../lib/ld.so usr/lib/ld.so", "<nil>"},
 		"musl alone":                    {"lib/ld-musl-x86_64.so.1", noLoader},
 		"no C library":                  {"etc/passwd", noLoader},
-		"a link to nothing":             {"lib64/ld.so>/lib/ld.so lib/libc.so.6", noLoader},
+		"a link to nothing":             {"lib64/ld.so>/lib/ld.so", noLoader},
 		"a circle of links":             {"lib64>lib lib>lib64", noLoader},
-		"the loader alone":              {"lib64/ld.so", noLibrary},
-		"a library's link to nothing":   {"lib64/ld.so lib/libc.so.6>libc-2.so", noLibrary},
 	} {
 		if got := fmt.Sprint(imageOf(t, c.files).checkRuns(plugin)); !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)

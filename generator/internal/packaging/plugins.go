@@ -22,9 +22,8 @@ var architectures = map[elf.Machine]string{elf.EM_X86_64: "amd64", elf.EM_AARCH6
 // binary is the Terraform provider for one architecture. It has no file if it is linked in.
 type binary struct {
 	arch, file string
-	// These are empty unless it is dynamically linked.
+	// interpreter is empty unless it is dynamically linked.
 	interpreter string
-	libraries   []string
 }
 
 // pathIn returns the binary's path in an image. The runtime takes the provider's own name from it, to turn its log off.
@@ -101,12 +100,10 @@ func readELF(file string) (binary, error) {
 		return found, nil
 	}
 	interpreter, err := io.ReadAll(program.Progs[at].Open())
-	if found.interpreter, _, _ = strings.Cut(string(interpreter), "\x00"); err == nil {
-		found.libraries, err = program.ImportedLibraries()
-	}
 	if err != nil {
-		return found, fmt.Errorf("reading how it is linked: %w", err)
+		return found, fmt.Errorf("reading its ELF interpreter: %w", err)
 	}
+	found.interpreter, _, _ = strings.Cut(string(interpreter), "\x00")
 	return found, nil
 }
 

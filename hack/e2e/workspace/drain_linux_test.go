@@ -44,7 +44,7 @@ func TestAStateIsStoredWhenTheRightsComeBackInADrain(t *testing.T) {
 			on(t, cli, harness.Options{Own: true, Flags: []string{"--shutdown-timeout=3m", "--settling-period=1m"}}, func(b bed) {
 				if backend != "ours" {
 					// It has the pod's rights, like a backend with in_cluster_config.
-					b.configure("configuration: %q", fmt.Sprintf("terraform {\n  backend \"kubernetes\" {\n    secret_suffix = \"own\"\n    namespace = %q\n    host = %q\n  }\n}\n", b.Namespace, b.Provider.API.URL))
+					b.configure("configuration: %q", fmt.Sprintf("terraform {\n  backend \"kubernetes\" {\n    secret_suffix = \"own\"\n    namespace = %q\n    config_path = %q\n  }\n}\n", b.Namespace, b.Provider.Kubeconfig()))
 				}
 				w, account, refusal := b.drainWithoutRights()
 				refusal.Release()

@@ -59,15 +59,14 @@ func TestMistakesInVariablesAreNamed(t *testing.T) {
 		typo.WaitEvent("UndeclaredVariable", `varmap sets ["szie"]`)
 		typo.WaitReady()
 
-		b.PutSecret("s", map[string]string{"good": "size = 1", "yaml": "size: hunter2-hunter2", "hcl": "size = 1", "type": "size = []", "utf16": "\xff\xfes\x00=\x001\x00"})
+		b.PutSecret("s", map[string]string{"good": "size = 1", "yaml": "size: hunter2-hunter2", "hcl": "size = 1", "utf16": "\xff\xfes\x00=\x001\x00"})
 		workspaces := map[string]*harness.Object{}
-		for key, format := range map[string]string{"yaml": "HCL", "hcl": "JSON", "type": "HCL", "utf16": "HCL"} {
+		for key, format := range map[string]string{"yaml": "HCL", "hcl": "JSON", "utf16": "HCL"} {
 			workspaces[key] = b.inline(key, module,
 				fmt.Sprintf("varFiles: [{source: SecretKey, secretKeyRef: {name: s, key: good}}, {source: SecretKey, format: %s, secretKeyRef: {name: s, key: %s}}]", format, key))
 		}
 		for key, w := range workspaces {
 			said := w.WaitCondition("Synced", "False").Message
-			b.T.Log(said)
 			if want := fmt.Sprintf("spec.forProvider.varFiles[1] (the key %q of the Secret %s/s)", key, b.Namespace); !strings.Contains(said, want) || strings.Contains(said, "varFiles-1") {
 				b.T.Errorf("for %s it says: %s", key, said)
 			}

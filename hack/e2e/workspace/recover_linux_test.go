@@ -40,8 +40,8 @@ func TestAStateThatCannotBeStoredOutlivesItsOrphan(t *testing.T) {
 		s.Patch("{spec: {managementPolicies: [Observe, Create, Update, LateInitialize]}}")
 		s.Delete()
 		s.WaitEvent("StateSetAside")
-		outage.Release()
 		s.WaitGone()
+		outage.Release()
 		kept := b.Provider.Cluster.Kubectl(b.T, "get", "secrets", "-n", b.Provider.Namespace, "-l", "planewright.io/record=set-aside", "-o", `jsonpath={.items[0].data.record\.json\.gz}`)
 		text := run(b.T, exec.Command("sh", "-c", `echo "$0" | base64 -d | gunzip`, kept))
 		for _, server := range s.cloud.Objects("sandbox_server") {

@@ -52,7 +52,7 @@ func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	}, p.options.Flags, extra))...)
 	// Nothing is inherited, so that no credentials or proxies of the user's reach a real provider.
 	cmd.Env = append([]string{
-		"KUBECONFIG=" + p.kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "REVISION_NAME=" + filepath.Base(pod.Disk),
+		"KUBECONFIG=" + p.Kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "REVISION_NAME=" + filepath.Base(pod.Disk),
 		"HOME=" + pod.Disk, "TMPDIR=" + pod.Disk, "AWS_EC2_METADATA_DISABLED=true",
 	}, p.options.Env...)
 	cmd.Stdout, cmd.Stderr = log, log

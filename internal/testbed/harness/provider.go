@@ -101,7 +101,7 @@ func (p *Provider) install(later func(stop func(failed bool))) error {
 		Clusters:       map[string]*clientcmdapi.Cluster{"test": {Server: p.API.URL}},
 		Contexts:       map[string]*clientcmdapi.Context{"test": {Cluster: "test"}},
 		CurrentContext: "test",
-	}, p.kubeconfig())
+	}, p.Kubeconfig())
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,8 @@ func (p *Provider) requireOwn(t testing.TB) {
 	}
 }
 
-func (p *Provider) kubeconfig() string { return filepath.Join(p.dir, "kubeconfig") }
+// Kubeconfig is the file that has the provider's rights.
+func (p *Provider) Kubeconfig() string { return filepath.Join(p.dir, "kubeconfig") }
 
 // Pods lists every process that has been started, oldest first.
 func (p *Provider) Pods() []*Pod {

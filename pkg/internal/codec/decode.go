@@ -11,7 +11,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -20,6 +19,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -53,10 +53,10 @@ func Parse(data []byte) (any, error) {
 	var parsed any
 	// The parser's own errors quote the input, which may be secret.
 	if decoder.Decode(&parsed) != nil {
-		return nil, errors.New("not valid JSON")
+		return nil, mask.Errorf("not valid JSON")
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return nil, errors.New("not valid JSON: something follows the first value")
+		return nil, mask.Errorf("not valid JSON: something follows the first value")
 	}
 	return parsed, nil
 }
@@ -100,7 +100,7 @@ func (d *Decoder) unknownKeys(fields kinds.Fields, path string, raw map[string]a
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(rest)) {
-		errs = append(errs, fmt.Errorf("%s: there is no such field", joinPath(path, key)))
+		errs = append(errs, mask.Errorf("%s: there is no such field", joinPath(path, key)))
 	}
 	return errs
 }
@@ -157,7 +157,7 @@ func (d *Decoder) value(shape *schema.Shape, fields kinds.Fields, ty cty.Type, p
 			return converted, nil
 		}
 	}
-	return cty.NullVal(ty), fmt.Errorf("%s: must be %s", path, expected[shape.Kind])
+	return cty.NullVal(ty), mask.Errorf("%s: must be %s", path, expected[shape.Kind])
 }
 
 var expected = map[schema.Kind]string{
@@ -186,7 +186,7 @@ func (d *Decoder) entries(shape *schema.Shape, fields kinds.Fields, ty cty.Type,
 
 func checkUniform(v cty.Value, ty cty.Type, path string, err error) (cty.Value, error) {
 	if err == nil && ty.IsCollectionType() && !v.Type().IsCollectionType() {
-		err = fmt.Errorf("%s: all members must have the same type", path)
+		err = mask.Errorf("%s: all members must have the same type", path)
 	}
 	if err != nil {
 		return cty.NullVal(ty), err
@@ -198,7 +198,7 @@ func checkUniform(v cty.Value, ty cty.Type, path string, err error) (cty.Value, 
 func (d *Decoder) tuple(ty cty.Type, path string, raw []any) (cty.Value, error) {
 	types := ty.TupleElementTypes()
 	if len(raw) != len(types) {
-		return cty.NullVal(ty), fmt.Errorf("%s: must have exactly %d items", path, len(types))
+		return cty.NullVal(ty), mask.Errorf("%s: must have exactly %d items", path, len(types))
 	}
 	items := make([]cty.Value, len(raw))
 	for i, itemType := range types {

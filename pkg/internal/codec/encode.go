@@ -15,7 +15,11 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-const unknownText = "(known after apply)"
+const (
+	unknownText = "(known after apply)"
+	// maxPut keeps a resource from outgrowing what the API server stores.
+	maxPut = 64 << 10
+)
 
 // Encoder writes one view of an object. It leaves out secrets and nulls.
 type Encoder struct {
@@ -152,7 +156,7 @@ func primitiveText(v cty.Value) string {
 }
 
 // Put writes v into an encoded object, at a path that leads through objects only.
-// It reports false for any other path, and for a value that the view cannot hold whole.
+// It reports false for any other path, and for a value that is large or that the view cannot hold whole.
 func (e Encoder) Put(fields kinds.Fields, object map[string]any, path cty.Path, v cty.Value) bool {
 	attr, _ := path[0].(cty.GetAttrStep)
 	f := fields.Named(attr.Name)
@@ -162,7 +166,7 @@ func (e Encoder) Put(fields kinds.Fields, object map[string]any, path cty.Path, 
 	rest := path[1:]
 	if len(rest) == 0 {
 		encoded := e.field(f, v)
-		if encoded == nil || slices.ContainsFunc(Leaves(v), e.Secrets.Within) || len(SecretsIn(kinds.Fields{f}, cty.ObjectVal(map[string]cty.Value{attr.Name: v}))) > 0 {
+		if encoded == nil || len(jsonBytes(v)) > maxPut || slices.ContainsFunc(Leaves(v), e.Secrets.Within) || len(SecretsIn(kinds.Fields{f}, cty.ObjectVal(map[string]cty.Value{attr.Name: v}))) > 0 {
 			return false
 		}
 		object[f.JSON] = encoded

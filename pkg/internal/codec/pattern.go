@@ -1,12 +1,11 @@
 package codec
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/merge"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -26,27 +25,27 @@ func ParsePatterns(fields kinds.Fields, text string) ([]merge.Pattern, error) {
 		var err error
 		path := strings.TrimPrefix(strings.TrimPrefix(one, "spec."), "forProvider.")
 		if patterns[i], err = parsePattern(fields, path); err != nil {
-			return nil, fmt.Errorf("%s: %w", one, err)
+			return nil, mask.Errorf("%s: %w", one, err)
 		}
 	}
 	return patterns, nil
 }
 
-var errInsideSet = errors.New("a set is one value, so it can only be left alone as a whole")
+var errInsideSet = mask.Errorf("a set is one value, so it can only be left alone as a whole")
 
 func parsePattern(fields kinds.Fields, text string) (merge.Pattern, error) {
 	end := strings.IndexAny(text+".", ".[")
 	name, rest := text[:end], text[end:]
 	i := slices.IndexFunc(fields, func(f *kinds.Field) bool { return f.JSON == name || f.Schema.Name == name })
 	if i < 0 || !fields[i].Schema.Settable() {
-		return nil, fmt.Errorf("there is no argument %q", name)
+		return nil, mask.Errorf("there is no argument %q", name)
 	}
 	f := fields[i]
 	pattern, shape := merge.Pattern{{Name: f.Schema.Name}}, f.Schema.Shape
 	for ; strings.HasPrefix(rest, "["); shape = shape.Elem {
 		inside, after, closed := strings.Cut(rest[1:], "]")
 		if !closed {
-			return nil, errors.New("a ] is missing")
+			return nil, mask.Errorf("a ] is missing")
 		}
 		step, err := bracketStep(shape, strings.Trim(inside, `"'`))
 		if err != nil {
@@ -63,7 +62,7 @@ func parsePattern(fields kinds.Fields, text string) (merge.Pattern, error) {
 		}
 	}
 	if shape.Kind != schema.Object {
-		return nil, fmt.Errorf("%s has no fields; a map's key goes in brackets, as in tags[key]", name)
+		return nil, mask.Errorf("%s has no fields; a map's key goes in brackets, as in tags[key]", name)
 	}
 	inner, err := parsePattern(f.Fields, strings.TrimPrefix(rest, "."))
 	return append(pattern, inner...), err
@@ -82,5 +81,5 @@ func bracketStep(shape *schema.Shape, inside string) (merge.Step, error) {
 		}
 	default:
 	}
-	return merge.Step{}, fmt.Errorf("[%s] needs a map, or a number and a list of objects", inside)
+	return merge.Step{}, mask.Errorf("[%s] needs a map, or a number and a list of objects", inside)
 }

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
@@ -19,6 +20,15 @@ func TestPutWritesNoValueThatASecretWouldCutShort(t *testing.T) {
 		written := Encoder{View: kinds.ForProvider, Secrets: mask.Secrets{secret}}.Put(fields, spec, cty.GetAttrPath("tags"), tags)
 		if written != want || (spec["tags"] != nil) != want {
 			t.Errorf("with the secret %s: %v, and the spec is %v", secret, written, spec)
+		}
+	}
+}
+
+func TestPutWritesNoLargeValue(t *testing.T) {
+	for length, want := range map[int]bool{maxPut / 2: true, maxPut: false} {
+		value := cty.StringVal(strings.Repeat("x", length))
+		if written := (Encoder{View: kinds.ForProvider}).Put(fields, map[string]any{}, cty.GetAttrPath("name"), value); written != want {
+			t.Errorf("%d bytes: %v", length, written)
 		}
 	}
 }

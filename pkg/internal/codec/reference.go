@@ -2,11 +2,11 @@ package codec
 
 import (
 	"encoding/json"
-	"fmt"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -41,15 +41,15 @@ func (d *Decoder) referred(f *kinds.Field, parentPath string, parent map[string]
 		path := joinPath(parentPath, key)
 		switch {
 		case err != nil:
-			return cty.NullVal(ty), false, fmt.Errorf("%s: %w", path, err)
+			return cty.NullVal(ty), false, mask.Errorf("%s: %w", path, err)
 		case key == "" || (parent[f.JSON] != nil && !ref.always()):
 			continue
 		case usedPath != "" && !many:
-			return cty.NullVal(ty), false, fmt.Errorf("%s: cannot be used together with %s", path, usedPath)
+			return cty.NullVal(ty), false, mask.Errorf("%s: cannot be used together with %s", path, usedPath)
 		}
 		resolved, err := d.Resolve(ref)
 		if err != nil {
-			return d.unavailable(ty, fmt.Errorf("%s: %w", path, err)), true, nil
+			return d.unavailable(ty, mask.Errorf("%s: %w", path, err)), true, nil
 		}
 		// An optional reference that finds nothing leaves the argument unset.
 		if len(resolved) > 0 || (ref.Selector == nil && len(ref.Names) == 0) {

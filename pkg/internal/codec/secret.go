@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -28,9 +27,9 @@ func parseSecretRef(path string, raw any, needsKey bool) (secretRef, error) {
 	ref.key, _ = object["key"].(string)
 	switch {
 	case ref.name == "":
-		return ref, fmt.Errorf("%s: must be an object with the name of a Secret", path)
+		return ref, mask.Errorf("%s: must be an object with the name of a Secret", path)
 	case needsKey && ref.key == "":
-		return ref, fmt.Errorf("%s: must have a key", path)
+		return ref, mask.Errorf("%s: must have a key", path)
 	default:
 		return ref, nil
 	}
@@ -42,7 +41,7 @@ func (d *Decoder) secret(f *kinds.Field, path string, raw any) (cty.Value, error
 	if form == kinds.SecretKeys {
 		var isArray bool
 		if rawRefs, isArray = raw.([]any); !isArray {
-			return cty.NullVal(ty), fmt.Errorf("%s: must be an array", path)
+			return cty.NullVal(ty), mask.Errorf("%s: must be an array", path)
 		}
 	}
 	parts := make([]cty.Value, len(rawRefs))
@@ -52,7 +51,7 @@ func (d *Decoder) secret(f *kinds.Field, path string, raw any) (cty.Value, error
 			return cty.NullVal(ty), err
 		}
 		if parts[i], err = d.readSecret(f, ref); err != nil {
-			return d.unavailable(ty, fmt.Errorf("%s: %w", path, err)), nil
+			return d.unavailable(ty, mask.Errorf("%s: %w", path, err)), nil
 		}
 	}
 	if form == kinds.SecretKeys {
@@ -90,11 +89,11 @@ func (d *Decoder) readSecret(f *kinds.Field, ref secretRef) (cty.Value, error) {
 func secretEntry(f *schema.Field, name, key string, data map[string][]byte) (cty.Value, error) {
 	entry, ok := data[key]
 	if !ok {
-		return cty.NilVal, fmt.Errorf("the Secret %q has no key %q", name, key)
+		return cty.NilVal, mask.Errorf("the Secret %q has no key %q", name, key)
 	}
 	v, err := DecodeEntry(f, entry)
 	if err != nil {
-		return cty.NilVal, fmt.Errorf("key %q of the Secret %q: %w", key, name, err)
+		return cty.NilVal, mask.Errorf("key %q of the Secret %q: %w", key, name, err)
 	}
 	return v, nil
 }
@@ -104,20 +103,20 @@ func secretEntry(f *schema.Field, name, key string, data map[string][]byte) (cty
 func DecodeEntry(f *schema.Field, data []byte) (cty.Value, error) {
 	if f.Shape.Kind == schema.String {
 		if !utf8.Valid(data) {
-			return cty.NilVal, errors.New("not UTF-8 text, which Terraform's strings must be")
+			return cty.NilVal, mask.Errorf("not UTF-8 text, which Terraform's strings must be")
 		}
 		return cty.StringVal(string(data)), nil
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
-		return cty.NilVal, fmt.Errorf("decoding text: %w", err)
+		return cty.NilVal, mask.Errorf("decoding text: %w", err)
 	}
 	raw, err := Parse(text)
 	if err != nil {
 		return cty.NilVal, err
 	}
 	if raw == nil {
-		return cty.NilVal, errors.New("holds null, not a value")
+		return cty.NilVal, mask.Errorf("holds null, not a value")
 	}
 	return DecodeVerbatim(f, "value", raw)
 }

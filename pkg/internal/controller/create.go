@@ -64,16 +64,12 @@ func (e *external) Create(ctx context.Context, _ resource.Managed) (managed.Exte
 		report.Set(engine.Readiness(&known.Record))
 		report.Note(e.show(*known))
 	}
-	details, err := e.connectionDetails(ctx)
-	report.Note(status.Because(status.CannotCreate, err))
-	return managed.ExternalCreation{ConnectionDetails: details}, nil
+	e.publish(ctx)
+	return managed.ExternalCreation{}, nil
 }
 
 func (e *external) recordIntent(ctx context.Context) error {
 	l, op, now := &e.memory.ledger, e.next, time.Now()
-	if err := e.pass.TrackUsage(ctx); err != nil {
-		return err
-	}
 	next, err := op.Intend(l.known, now)
 	if err == nil && l.known.Record.Claim != next.Record.Claim {
 		err = l.slot.Release(ctx, l.known.Record.Claim)
@@ -84,6 +80,11 @@ func (e *external) recordIntent(ctx context.Context) error {
 	withdraw := func() {
 		next.Record.Withdraw(l.known.Record)
 		l.known.Record, l.unsent = next.Record, now
+	}
+	if err := e.pass.TrackUsage(ctx); err != nil {
+		// In an upgrade only the record can still be written, to tell the next process that the announced create was not sent.
+		withdraw()
+		return errors.Join(err, l.slot.Save(ctx, l.known.Record))
 	}
 	if err := l.slot.Save(ctx, next.Record); err != nil {
 		withdraw()

@@ -56,13 +56,15 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	if err := e.pass.Observed(err); err != nil || e.pass.Deleting() {
 		return managed.ExternalObservation{ResourceExists: action != engine.LetGo}, err
 	}
-	e.details, err = e.connectionDetails(ctx)
+	// What only a create returns must have somewhere to go.
+	if !e.publish(ctx) && (action == engine.Create || action == engine.Replace) {
+		action, e.next = engine.Blocked, nil
+	}
 	return managed.ExternalObservation{
 		ResourceExists: action != engine.Create,
 		// To Crossplane's metrics, a resource that differs has drifted, and has not become ready.
-		ResourceUpToDate:  e.next == nil || (!wasReady && action != engine.Create),
-		ConnectionDetails: e.details,
-	}, err
+		ResourceUpToDate: e.next == nil || (!wasReady && action != engine.Create),
+	}, nil
 }
 
 // observe returns the action that is ready to be taken.
@@ -197,7 +199,7 @@ func (e *external) Published() {
 
 // Update has nothing left to do.
 func (e *external) Update(context.Context, resource.Managed) (managed.ExternalUpdate, error) {
-	return managed.ExternalUpdate{ConnectionDetails: e.details}, nil
+	return managed.ExternalUpdate{}, nil
 }
 
 // Delete starts the delete, unless the pass only waits.

@@ -17,6 +17,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/pool"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/record"
@@ -52,7 +53,7 @@ func (e *external) prepare(ctx context.Context, a *engine.Assessment) (*operatio
 	}
 	if left := p.Memory.Successes.Left(op.Difference, loopBackoff); left > 0 {
 		p.Report.Pending(status.UpdateLoop, a.Summary)
-		return nil, status.Because(status.CannotUpdate, status.RetryAfter(left, fmt.Errorf(
+		return nil, status.Because(status.CannotUpdate, status.RetryAfter(left, mask.Errorf(
 			"update loop: %s still differed after %d applies. Write the value as the cloud reports it, or name the field in the annotation %s",
 			op.Fields, p.Memory.Successes.Count, annotation.LeaveAlone)))
 	}
@@ -93,7 +94,7 @@ func (op *operation) run(job *reconciler.Job) error {
 	if err != nil {
 		return fmt.Errorf("%s failed: %w", verb.Name, err)
 	}
-	job.Report.Tell(verb.Done, fmt.Sprintf("%s the external resource %q.", verb.Past, cmp.Or(op.OldName, name)))
+	job.Report.Tell(verb.Done, job.Report.Sprintf(verb.Past+" the external resource %q.", cmp.Or(op.OldName, name)))
 	return nil
 }
 
@@ -164,7 +165,7 @@ func (op *operation) store(ctx context.Context, job *reconciler.Job) error {
 		if err != nil {
 			return err
 		}
-		job.Report.Warn(status.PossibleLeak, fmt.Sprintf("%q was created after another process had taken this resource over, and is not managed. Its state is in the Secret %s.", r.ExternalName, aside))
+		job.Report.Warn(status.PossibleLeak, job.Report.Sprintf("%q was created after another process had taken this resource over, and is not managed. Its state is in the Secret %s.", r.ExternalName, aside))
 	}
 	l.known = engine.Known{}
 	return nil

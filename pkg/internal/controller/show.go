@@ -2,9 +2,6 @@ package controller
 
 import (
 	"context"
-	"maps"
-
-	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/engine"
@@ -36,29 +33,19 @@ func (e *external) show(known engine.Known) (err error) {
 	if s.version == mg.GetResourceVersion() {
 		return nil
 	}
-	return manifest.AtProvider.Set(mg, e.engine.AtProvider(e.assessment, state))
+	observed := e.engine.AtProvider(e.assessment, state)
+	if err := e.pass.Report.Fit(mg, manifest.AtProvider.String(), observed); err != nil {
+		return err
+	}
+	return manifest.AtProvider.Set(mg, observed)
 }
 
-// connectionDetails returns all that the connection Secret is to hold. A value
-// that the provider cannot read again stays, for as long as its object does.
-func (e *external) connectionDetails(ctx context.Context) (managed.ConnectionDetails, error) {
-	secret, err := e.pass.Connection(ctx)
-	if err != nil {
-		return nil, err
-	}
+// publish writes the connection Secret. A value that the provider cannot read again stays, for as long as its object does.
+func (e *external) publish(ctx context.Context) (written bool) {
 	// The ledger is not ours to touch while an operation runs.
-	replace := e.showed && e.details != nil && !e.pass.Busy() && e.memory.ledger.known.NewObject
-	details := managed.ConnectionDetails{}
-	if !replace {
-		maps.Copy(details, secret.Data)
-	}
-	for key, value := range e.details {
-		if len(value) > 0 || len(details[key]) == 0 {
-			details[key] = value
-		}
-	}
-	if err = e.pass.Rewrite(ctx, secret, details, replace); err == nil && replace {
+	prune := e.showed && e.details != nil && !e.pass.Busy() && e.memory.ledger.known.NewObject
+	if written = e.pass.Publish(ctx, e.details, prune); written && prune {
 		e.memory.ledger.known.NewObject = false
 	}
-	return details, err
+	return written
 }

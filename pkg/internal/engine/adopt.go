@@ -14,6 +14,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -46,7 +47,7 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 		// The record may have been lost just after a create.
 		return notYetKnown, a.waitToAppear(wait)
 	case r.Intent != nil || (a.deleting && a.hasOwn()):
-		return notYetKnown, fmt.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
+		return notYetKnown, mask.Errorf("the external name %q finds nothing, and this resource may own another object: correct the annotation, or remove it", name)
 	}
 	return a.withoutObject(ctx, past)
 }
@@ -67,7 +68,7 @@ func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (where
 		return provenAbsent, nil
 	case a.request.Policies.Create && a.finder.WouldBeCalled(ctx, name, a.arguments.Config):
 		if a.hasOwn() {
-			a.report.WarnOnce(status.Adopted, fmt.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
+			a.report.WarnOnce(status.Adopted, a.report.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
 		}
 		if past.By == "" {
 			r.KeepName(nil)
@@ -75,7 +76,7 @@ func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (where
 		return provenAbsent, nil
 	}
 	a.report.Set(xpv2.Unavailable())
-	return notYetKnown, cmp.Or(a.arguments.unavailable, fmt.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
+	return notYetKnown, cmp.Or(a.arguments.unavailable, mask.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
 }
 
 // inherit checks a record that an earlier resource of this name has left, and that has only the external name in common with it.
@@ -92,7 +93,7 @@ func (a adopter) inherit(ctx context.Context) error {
 		return nil
 	}
 	if r.Title.By.Owns() {
-		a.report.Warn(status.PossibleLeak, fmt.Sprintf("An earlier resource of this name managed %q, which this manifest does not lead to. If that still exists, it is not managed.", a.name))
+		a.report.Warn(status.PossibleLeak, a.report.Sprintf("An earlier resource of this name managed %q, which this manifest does not lead to. If that still exists, it is not managed.", a.name))
 	}
 	r.Forget()
 	a.known.State = lifecycle.State{}
@@ -195,7 +196,7 @@ func (a adopter) adopt(object lifecycle.State, name string, past ownership.Title
 		past = ownership.Title{By: ownership.Refused}
 	}
 	if trace := annotation.TraceOf(a.object); past.By == "" && a.record.State == nil && trace.Name == name && a.elsewhere(trace.Title, object) != "" {
-		a.report.WarnOnce(status.Adopted, fmt.Sprintf("The annotations are of another external resource named %q, in another account or region. This resource does not manage that one.", name))
+		a.report.WarnOnce(status.Adopted, a.report.Sprintf("The annotations are of another external resource named %q, in another account or region. This resource does not manage that one.", name))
 	}
 	if a.hasOwn() || a.record.Intent != nil {
 		a.earlier = new(*a.known)

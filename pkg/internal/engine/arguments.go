@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -104,7 +103,7 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 	a.uses = usesOf(s.request.Inputs.Used())
 	for _, path := range a.Hidden {
 		field, _ := codec.FieldPath(def.Fields, path)
-		s.report.WarnOnce(status.HiddenSeed, fmt.Sprintf("%s.%s is not used: %s.%[2]s is set, and wins as a whole.", manifest.InitProvider, field, manifest.ForProvider))
+		s.report.WarnOnce(status.HiddenSeed, s.report.Sprintf("%s.%s is not used: %s.%[2]s is set, and wins as a whole.", manifest.InitProvider, field, manifest.ForProvider))
 	}
 }
 

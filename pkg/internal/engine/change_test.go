@@ -37,7 +37,7 @@ func TestAnUpdateOfComputedValuesAloneSaysSo(t *testing.T) {
 	r.reconcile(creates)
 	a := r.reconcile(updates)
 	equal(t, "the fields", a.Operation.Fields, "a computed value")
-	contains(t, a.Summary, "status.atProvider.url: ")
+	contains(t, a.Summary, "status.atProvider.url")
 }
 
 func TestALongValueIsCutInTheSummary(t *testing.T) {
@@ -69,9 +69,7 @@ func TestAReplacementWaitsForConsentAndThenDeletesFirst(t *testing.T) {
 	first, token := r.only(), r.stored.Attempt
 	r.edit(`{name: logs, size: 2, zone: b}`)
 	a := r.reconcile(want{action: engine.Held, pending: status.ReplacementRefused, ready: xpv2.ReasonAvailable, problem: "changing spec.forProvider.zone needs"})
-	contains(t, a.Summary, "Replace:\n")
-	contains(t, a.Summary, "spec.forProvider.size: 1 -> 2\n")
-	contains(t, a.Summary, `spec.forProvider.zone: "a" -> "b" (forces replacement)`)
+	contains(t, a.Summary, "Replace:\nspec.forProvider.zone: \"a\" -> \"b\" (forces replacement)\nspec.forProvider.size: 1 -> 2\n")
 
 	r.annotate(annotation.AllowReplace, "true")
 	r.reconcile(replaces)
@@ -97,7 +95,7 @@ func TestAReplacementNeedsNoUpdatePolicy(t *testing.T) {
 func TestNothingIsDeletedForASuccessorThatCouldNotBeCreated(t *testing.T) {
 	r := created(t, "bucket", `{name: logs}`)
 	r.annotate(annotation.AllowReplace, "true")
-	r.refer("network_id", map[string]target{"main": {value: "net-1"}})
+	r.referToNetwork(map[string]target{"main": {value: "net-1"}})
 	r.edit(`{name: logs, zone: b, networkIdRef: {name: main}}`)
 	r.reconcile(want{action: engine.Held, pending: status.ReplacementRefused, problem: "its successor could not be created: spec.forProvider.networkIdRef"})
 }

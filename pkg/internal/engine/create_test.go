@@ -68,7 +68,7 @@ func TestUnknownFieldsAreIgnoredWhereTheKindSaysSo(t *testing.T) {
 
 func TestOnlyACreateWaitsForItsTargetToBeReady(t *testing.T) {
 	r := newResource(t, "bucket", `{name: logs, networkIdRef: {name: main}}`)
-	r.refer("network_id", map[string]target{"main": {value: "net-1"}})
+	r.referToNetwork(map[string]target{"main": {value: "net-1"}})
 	r.reconcile(blocked("spec.forProvider.networkIdRef: main is not ready"))
 	r.cluster.targets["main"] = target{value: "net-1", ready: true}
 	r.create()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/internal/values"
 )
@@ -21,13 +22,13 @@ type deleter struct{ planner }
 // deleteResource reads no annotation but plan-only, since no other has a bearing on it.
 func (d deleter) deleteResource(ctx context.Context, where whereabouts) (Action, error) {
 	if where == notOwn {
-		d.report.WarnOnce(status.Left, fmt.Sprintf("The external resource %q was not deleted, since this resource does not own it.", d.name))
+		d.report.WarnOnce(status.Left, d.report.Sprintf("The external resource %q was not deleted, since this resource does not own it.", d.name))
 	}
 	if where != found && d.record.Retired == nil {
 		return LetGo, nil
 	}
 	d.out.Exists, d.out.Store = where == found, true
-	summary := fmt.Sprintf("Delete %q", d.record.ExternalName)
+	summary := d.report.Sprintf("Delete %q", d.record.ExternalName)
 	if planOnly, err := annotation.YesNo(d.object, annotation.PlanOnly, false); err != nil {
 		return Blocked, err
 	} else if planOnly {
@@ -39,7 +40,7 @@ func (d deleter) deleteResource(ctx context.Context, where whereabouts) (Action,
 		return Blocked, err
 	}
 	if first, wait := deletionWait(referrers, d.object.GetDeletionTimestamp().Time, d.request.LastDeletion, time.Now()); len(first) > 0 {
-		d.pending(status.WaitingForReferrers, fmt.Sprintf("%s, once these are gone, which refer to it: %s.", summary, listed(first)))
+		d.pending(status.WaitingForReferrers, d.report.Sprintf("%s, once these are gone, which refer to it: %s.", summary, listed(first)))
 		return Blocked, status.Wait(wait)
 	} else if wait > 0 {
 		return Blocked, status.Wait(wait)
@@ -65,7 +66,7 @@ func (d deleter) unblock(ctx context.Context) bool {
 	}
 	plan, err := d.planInPlace(ctx)
 	if err != nil {
-		d.report.Note(status.Because(status.CannotUpdate, fmt.Errorf("the delete is tried again without the changes to the spec: %w", err)))
+		d.report.Note(status.Because(status.CannotUpdate, mask.Errorf("the delete is tried again without the changes to the spec: %w", err)))
 	}
 	if err != nil || plan.Action != lifecycle.Update {
 		return false

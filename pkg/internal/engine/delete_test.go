@@ -32,7 +32,7 @@ func TestAnEditAfterAFailedDeleteIsAppliedInPlace(t *testing.T) {
 	} {
 		t.Run(reason, func(t *testing.T) {
 			r := stuck(t)
-			r.refer("network_id", nil)
+			r.referToNetwork(nil)
 			r.annotate(annotation.AllowReplace, "true")
 			r.edit(c.spec)
 			equal(t, "the summary", r.reconcile(updates).Summary, c.summary)

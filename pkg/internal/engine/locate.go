@@ -198,7 +198,7 @@ func (l locator) askIfGone() error {
 
 // warnOfOtherAccount is for an object that is missing together with the record, which alone knew the credentials that saw it.
 func (l locator) warnOfOtherAccount() {
-	l.report.WarnOnce(status.PossibleLeak, fmt.Sprintf("Neither the external resource %q nor its record was found. If it was in another account, it is still there, and is not managed.", l.name))
+	l.report.WarnOnce(status.PossibleLeak, l.report.Sprintf("Neither the external resource %q nor its record was found. If it was in another account, it is still there, and is not managed.", l.name))
 }
 
 func (l locator) waitToAppear(wait time.Duration) error {

@@ -111,6 +111,7 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 		// The object may be that create's, which the next assessment will see.
 		return true, status.Wait(time.Second)
 	case err == nil:
+		o.finder = reportingTo(o.finder, report)
 		if err := o.conflict(ctx, object); err != nil {
 			return false, err
 		}

@@ -45,7 +45,7 @@ func (o owner) establish(ctx context.Context) (whereabouts, error) {
 		return o.postpone(err)
 	}
 	if o.earlier != nil && o.earlier.Record.State != nil && o.earlier.Record.Title.Key != o.record.Title.Key {
-		o.report.Warn(status.Adopted, fmt.Sprintf("The external name changed. %q is no longer managed, and was not deleted.", o.earlier.Record.ExternalName))
+		o.report.Warn(status.Adopted, o.report.Sprintf("The external name changed. %q is no longer managed, and was not deleted.", o.earlier.Record.ExternalName))
 	}
 	if !manages {
 		o.observe(title)
@@ -60,7 +60,7 @@ func (o owner) observe(title ownership.Title) {
 		title.By = ownership.Named
 	}
 	if o.record.Entitle(title.Lapsed()); o.out.Taken && title.By == ownership.Named {
-		o.report.Tell(status.Adopted, fmt.Sprintf("Adopted the external resource %q.", o.record.ExternalName))
+		o.report.Tell(status.Adopted, o.report.Sprintf("Adopted the external resource %q.", o.record.ExternalName))
 	}
 }
 
@@ -87,7 +87,7 @@ func (o owner) acquire(ctx context.Context, title ownership.Title) {
 	if !title.By.Owns() {
 		title.By, title.Since = ownership.Adopted, time.Now()
 		r.KeepName(finder.Identifier(o.finder).Naming(r.ExternalName, state))
-		o.report.Tell(status.Adopted, fmt.Sprintf("Adopted the external resource %q.", r.ExternalName))
+		o.report.Tell(status.Adopted, o.report.Sprintf("Adopted the external resource %q.", r.ExternalName))
 	}
 	title.Managing = true
 	r.Entitle(title)
@@ -104,7 +104,7 @@ func (o owner) refuse(objection error) (whereabouts, error) {
 	if o.record.Title.By.Owned() {
 		denied = ownership.Lost
 	}
-	var contested managedByAnother
+	var contested rivalError
 	errors.As(objection, &contested)
 	o.record.Entitle(ownership.Title{By: denied, Rival: contested.rival})
 	o.record.KeepName(nil)
@@ -143,7 +143,7 @@ func (o owner) assumeTitle(recorded lifecycle.State) {
 	misplaced := slices.ContainsFunc(identifier.Contradictions(o.arguments.Config, recorded.Value), func(name string) bool { return r.Title.Scope[name] != "" })
 	if title.By == ownership.Adopted && misplaced {
 		title = ownership.Title{By: ownership.Named}
-		o.report.Warn(status.Adopted, fmt.Sprintf("The external resource %q was adopted in another place than the manifest gives. It is no longer managed, and was not deleted.", r.ExternalName))
+		o.report.Warn(status.Adopted, o.report.Sprintf("The external resource %q was adopted in another place than the manifest gives. It is no longer managed, and was not deleted.", r.ExternalName))
 	}
 	r.Entitle(title)
 }

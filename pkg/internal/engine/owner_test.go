@@ -94,7 +94,7 @@ func TestAnAdoptionThatWouldReplaceOwnsNothingWithoutConsent(t *testing.T) {
 
 func TestAnAdoptionThatCannotBePlannedIsShownAndNotOwned(t *testing.T) {
 	r := adopting(t, "server", `{name: web, networkIdRef: {name: net}}`, cloud.Fields{"name": "web"})
-	r.refer("network_id", nil)
+	r.referToNetwork(nil)
 	a := r.reconcile(want{action: engine.Blocked, ready: xpv2.ReasonAvailable, problem: "net is not ready"})
 	equal(t, "shown, unowned", []bool{a.Exists, a.Unowned}, []bool{true, true})
 	r.leavesItsObject()

@@ -15,6 +15,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/merge"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
@@ -98,7 +99,7 @@ func (p planner) planCreate(ctx context.Context, token string, c consent) (*life
 	if plan, otherErr := p.planNew(ctx, token, true); otherErr != nil || c.allowReplace {
 		return plan, otherErr
 	}
-	return nil, fmt.Errorf(`the adopted external resource %q cannot be created again under that name. To allow another, set the annotation %s: "true". The cause: %w`, p.name, annotation.AllowReplace, err)
+	return nil, mask.Errorf(`the adopted external resource %q cannot be created again under that name. To allow another, set the annotation %s: "true". The cause: %w`, p.name, annotation.AllowReplace, err)
 }
 
 // planNew asks for what a create needs and an update does not: the seeds, and targets that are Ready.

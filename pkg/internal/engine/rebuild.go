@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,8 +13,11 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -138,7 +140,7 @@ func (l locator) askForNewValues() error {
 	if !l.answered(record.MayValuesBeLost) {
 		l.asked = record.MayValuesBeLost
 		l.report.Set(xpv2.Unavailable())
-		return fmt.Errorf(`this resource lives only in its record and its connection Secret, and both are missing. Restore either, or set the annotation %s to "true" to make new values`, annotation.RetryCreate)
+		return mask.Errorf(`this resource lives only in its record and its connection Secret, and both are missing. Restore either, or set the annotation %s to "true" to make new values`, annotation.RetryCreate)
 	}
 	l.record.RebuildAttempt(nil, newToken(), l.record.Claim, l.name)
 	return nil
@@ -175,13 +177,27 @@ func (l locator) shownState(outputs []byte) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	} else if len(raw) > 0 {
-		return decode(raw, l.kind.Behaviour.IgnoreUnknownFields)
+		shown, err := decode(raw, l.kind.Behaviour.IgnoreUnknownFields)
+		return l.withOmitted(shown), err
 	}
 	parsed, _ := codec.Parse(outputs) // Most traces have none.
 	if raw, _ = parsed.(map[string]any); len(raw) == 0 {
 		return cty.NilVal, nil
 	}
 	return decode(raw, true)
+}
+
+// withOmitted takes from the manifest the arguments that the status had no room for.
+func (l locator) withOmitted(shown cty.Value) cty.Value {
+	if shown.IsNull() || !l.conditionIsTrue(status.ValuesOmitted) {
+		return shown
+	}
+	for name, written := range values.Entries(cty.UnknownAsNull(l.arguments.Config)) {
+		if shown.GetAttr(name).IsNull() {
+			shown = values.WithAttr(shown, name, written)
+		}
+	}
+	return shown
 }
 
 // lacksOutputs reports whether a rebuilt state lacks the secrets which were the whole point of it. Another provider kept none that it did not publish.

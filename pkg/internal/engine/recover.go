@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/recovery"
@@ -62,10 +62,10 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 		return notYetKnown, nil
 	case recovery.LookAgain:
 		l.asked = record.DidCreateMakeAnObject
-		return notYetKnown, status.RetryAfter(decision.After, fmt.Errorf("%s. Looking for its object for %s before going on", describeIntent(intent), facts.SettlingPeriod))
+		return notYetKnown, status.RetryAfter(decision.After, mask.Errorf("%s. Looking for its object for %s before going on", describeIntent(intent), facts.SettlingPeriod))
 	case recovery.RepeatLook:
 		l.asked = record.DidCreateMakeAnObject
-		return notYetKnown, fmt.Errorf(`looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s to "true" if there is none`,
+		return notYetKnown, mask.Errorf(`looking for the object of the last create: %w. If that cannot succeed, set the annotation %s to the object's name, or %s to "true" if there is none`,
 			seen.err, annotation.ExternalName, annotation.RetryCreate)
 	case recovery.Adopt:
 		return l.takeCreated(seen)
@@ -158,29 +158,29 @@ func (l locator) takeCreated(seen look) (whereabouts, error) {
 	if l.record.Recover(sighting, time.Now()); seen.unproven {
 		l.record.Entitle(ownership.Title{By: ownership.Named})
 	}
-	l.report.Tell(status.Recovered, fmt.Sprintf("Found %q, which an unfinished create made. Values that only the create could return are lost.", name))
+	l.report.Tell(status.Recovered, l.report.Sprintf("Found %q, which an unfinished create made. Values that only the create could return are lost.", name))
 	return found, nil
 }
 
 func (l locator) askAboutCreate(doubt recovery.Doubt, object lifecycle.State) error {
-	why, then := "this object cannot be looked for", "create it again"
+	why, then := mask.Errorf("this object cannot be looked for"), "create it again"
 	switch doubt {
 	case recovery.MayBeInAnotherAccount:
-		why = "the provider configuration has changed since, so the object may be in another account"
+		why = mask.Errorf("the provider configuration has changed since, so the object may be in another account")
 	case recovery.MayBeAnothers:
-		why = fmt.Sprintf("%q exists, but may be another resource's", l.finder.ExternalName(object))
+		why = mask.Errorf("%q exists, but may be another resource's", l.finder.ExternalName(object))
 	}
 	if l.deleting {
 		then = "let the deletion finish"
 	}
-	return l.ask(record.DidCreateMakeAnObject, `%s, and %s. If it exists, set the annotation %s to its name. If not, set the annotation %s to "true" to %s`,
-		describeIntent(*l.record.Intent), why, annotation.ExternalName, annotation.RetryCreate, then)
+	return l.ask(record.DidCreateMakeAnObject, `%s, and %s. If it exists, set the annotation %s to its name. If not, set the annotation %s to "true" to `+then,
+		describeIntent(*l.record.Intent), why, annotation.ExternalName, annotation.RetryCreate)
 }
 
-func describeIntent(intent record.Intent) string {
+func describeIntent(intent record.Intent) error {
 	started := intent.Started.UTC().Format(time.RFC3339)
 	if intent.Phase() == record.Refused {
-		return fmt.Sprintf("the create of %s failed, perhaps after making the object (%s)", started, intent.Error)
+		return mask.Errorf("the create of %s failed, perhaps after making the object (%s)", started, intent.Error)
 	}
-	return fmt.Sprintf("the outcome of the create of %s is unknown (%s)", started, cmp.Or(intent.Error, "it never reported"))
+	return mask.Errorf("the outcome of the create of %s is unknown (%s)", started, cmp.Or(intent.Error, "it never reported"))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
@@ -35,7 +36,7 @@ func (d deleter) replace(ctx context.Context, c consent) (Action, error) {
 
 func (d deleter) refuseReplacement(err error) (Action, error) {
 	d.show(status.ReplacementRefused)
-	return Held, fmt.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
+	return Held, mask.Errorf("not replacing the external resource, since its successor could not be created: %w", err)
 }
 
 func (d deleter) createSuccessor(ctx context.Context) (Action, error) {
@@ -52,7 +53,7 @@ func (d deleter) createSuccessor(ctx context.Context) (Action, error) {
 
 // finishReplacement deletes the retired object once nothing is known to use it.
 func (d deleter) finishReplacement(ctx context.Context, c consent) (Action, error) {
-	summary := fmt.Sprintf("Delete %q, which was replaced", d.record.Retired.ExternalName)
+	summary := d.report.Sprintf("Delete %q, which was replaced", d.record.Retired.ExternalName)
 	switch {
 	case c.planOnly:
 		d.pending(status.PlanOnly, summary+".")
@@ -64,7 +65,7 @@ func (d deleter) finishReplacement(ctx context.Context, c consent) (Action, erro
 	return because(status.CannotDelete)(d.deleteRetired(ctx, func(old *subject) error {
 		referrers, err := d.request.Inputs.Referrers(ctx)
 		if behind := lagging(referrers, old.shownValues(), d.shownValues()); len(behind) > 0 && c.order == config.CreateFirst {
-			d.pending(status.WaitingForReferrers, fmt.Sprintf("%s, once these have followed: %s.", summary, listed(behind)))
+			d.pending(status.WaitingForReferrers, d.report.Sprintf("%s, once these have followed: %s.", summary, listed(behind)))
 			return status.Wait(lookAgain(time.Since(d.record.Created)))
 		}
 		d.pending(status.Applying, summary+".")
@@ -118,7 +119,7 @@ func (l locator) readRetired(ctx context.Context, successor ownership.Object) (_
 	// Nothing kept others from adopting it.
 	other, _, err := owner(l).betterHolder(ctx, l.record.Title.Lapsed())
 	if other != nil {
-		l.report.Warn(status.Left, fmt.Sprintf("The replaced external resource %q was not deleted, since %s manages it now.", l.name, other.Resource))
+		l.report.Warn(status.Left, l.report.Sprintf("The replaced external resource %q was not deleted, since %s manages it now.", l.name, other.Resource))
 		return notOwn, false, nil
 	}
 	return found, false, err

@@ -37,7 +37,7 @@ func (r *resource) cidrs() (all []string) {
 func referrerOf(t *testing.T, value string) []engine.Referrer {
 	t.Helper()
 	server := newResource(t, "server", `{name: web, networkIdRef: {name: main}}`)
-	server.refer("network_id", map[string]target{"main": {value: value, ready: true}})
+	server.referToNetwork(map[string]target{"main": {value: value, ready: true}})
 	server.create()
 	return []engine.Referrer{{Resource: "Server/team/web", Values: server.stored.Uses["main"]}}
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/values"
@@ -32,7 +32,7 @@ func (o owner) rival(ctx context.Context, title ownership.Title) (objection, _ e
 	if other == nil {
 		return nil, err
 	}
-	return managedByAnother{o.record.ExternalName, other.Resource, likeness}, nil
+	return rivalError{handOverAdvice(o.record.ExternalName, *other, likeness), other.Resource}, nil
 }
 
 func (o owner) betterHolder(ctx context.Context, title ownership.Title) (*ownership.Holder, ownership.Likeness, error) {
@@ -60,18 +60,21 @@ func (o owner) betterHolder(ctx context.Context, title ownership.Title) (*owners
 	return nil, ownership.Different, err
 }
 
-type managedByAnother struct {
-	name, rival string
-	likeness    ownership.Likeness
+// rivalError is an objection that knows the rival.
+type rivalError struct {
+	error
+	rival string
 }
 
-func (e managedByAnother) Error() string {
-	message := fmt.Sprintf("the external resource %q is managed by %s. To hand it over, set that resource's managementPolicies to [Observe], and then delete it if you like. "+
-		"To only read it here, set this one's to [Observe]. To create another, remove the annotation %s", e.name, e.rival, annotation.ExternalName)
-	if e.likeness == ownership.Alike {
-		message += fmt.Sprintf(`. If the two ProviderConfigs lead to different accounts, set the annotation %s: "true"`, annotation.OtherAccount)
+func (e rivalError) Unwrap() error { return e.error }
+
+func handOverAdvice(name string, other ownership.Holder, likeness ownership.Likeness) error {
+	err := mask.Errorf("the external resource %q is managed by %s. To hand it over, set that resource's managementPolicies to [Observe], and then delete it if you like. "+
+		"To only read it here, set this one's to [Observe]. To create another, remove the annotation %s", name, other.Resource, annotation.ExternalName)
+	if likeness == ownership.Alike {
+		return mask.Errorf(`%w. If the two ProviderConfigs lead to different accounts, set the annotation %s: "true"`, err, annotation.OtherAccount)
 	}
-	return message
+	return err
 }
 
 // leaveNameToRival keeps a refused resource from creating the missing object of another, which may be replacing it.
@@ -144,12 +147,12 @@ func (o owner) conflict(ctx context.Context, object lifecycle.State) error {
 	case o.out.Exists && o.record.Title.Is(title.Object):
 		return errSameName
 	case !identifier.IsSetting(o.arguments.Config):
-		return fmt.Errorf("the external resource %q exists already, and was not created by this resource. To adopt it, set the annotation %s to that name", name, annotation.ExternalName)
+		return mask.Errorf("the external resource %q exists already, and was not created by this resource. To adopt it, set the annotation %s to that name", name, annotation.ExternalName)
 	}
 	title.Arguments = nil
 	other, _, err := o.betterHolder(ctx, title)
 	if other != nil {
-		return fmt.Errorf("this setting of %q is managed by %s, and there can be only one. Delete one of the two resources", name, other.Resource)
+		return mask.Errorf("this setting of %q is managed by %s, and there can be only one. Delete one of the two resources", name, other.Resource)
 	}
 	return err
 }

@@ -102,9 +102,9 @@ type target struct {
 	ready bool
 }
 
-// refer lets an argument take its value from one of the targets.
-func (r *resource) refer(argument string, targets map[string]target) {
-	f := r.kind.Fields.Named(argument)
+// referToNetwork lets network_id take its value from one of the targets.
+func (r *resource) referToNetwork(targets map[string]target) {
+	f := r.kind.Fields.Named("network_id")
 	f.References, r.cluster.targets = []kinds.Reference{{Ref: f.JSON + "Ref", Selector: f.JSON + "Selector"}}, targets
 }
 

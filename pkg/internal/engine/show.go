@@ -15,12 +15,8 @@ import (
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/record"
-	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/kinds"
 )
-
-// maxValue bounds each value in the summary of a change.
-const maxValue = 300
 
 // Readiness is the Ready condition of a resource whose record holds an object that exists.
 func Readiness(r *record.Record) xpv2.Condition {
@@ -47,33 +43,18 @@ func (k *Kind) ConnectionDetails(state cty.Value) (map[string][]byte, error) {
 	return details, codec.SecretsIn(k.Fields, state).Error(err)
 }
 
-// show shows the plan as Terraform would, with the manifest's paths.
+// show shows the plan in the condition PendingChange.
 func (p planner) show(reason xpv2.ConditionReason) {
-	plan, fields := p.out.Plan, p.kind.Fields
-	p.hideSecretsIn(plan.Planned)
-	shorten := func(value string) string { return status.Shorten(p.report.Secrets.Text(value), maxValue) }
-	lines := []string{map[lifecycle.Action]string{lifecycle.Create: "Create:", lifecycle.Update: "Update:", lifecycle.Replace: "Replace:"}[plan.Action]}
-	for _, change := range codec.Changes(fields, plan.Prior.Value, plan.Planned) {
-		if change.Field.Views == 0 || (isEmpty(change.Old) && isEmpty(change.New)) || isNoChange(plan, change) || (plan.Action == lifecycle.Create && !change.New.IsKnown()) {
-			continue
-		}
-		root := manifest.ForProvider
-		if change.Field.Views&kinds.ForProvider == 0 {
-			root = manifest.AtProvider
-		}
-		field, _ := codec.FieldPath(fields, change.Path)
-		before, after := change.Describe()
-		line := fmt.Sprintf("%s.%s: %s -> %s", root, field, shorten(before), shorten(after))
-		if forcesReplacement(plan, change) {
-			line += " (forces replacement)"
-		}
-		lines = append(lines, line)
+	plan := p.out.Plan
+	if p.hideSecretsIn(plan.Planned); p.out.Exists {
+		// The status is about to have the old values.
+		p.report.Shows(p.kind.AtProvider(p.out, plan.Prior.Value))
 	}
-	p.pending(reason, strings.Join(lines, "\n"))
+	p.pending(reason, p.report.Masked(summarize(p.kind.Fields, plan, p.report.Mask)))
 }
 
 func (p planner) pending(reason xpv2.ConditionReason, summary string) {
-	p.out.Pending, p.out.Summary = reason, p.report.Text(summary)
+	p.out.Pending, p.out.Summary = reason, p.report.Masked(p.report.Text(summary))
 	p.report.Pending(reason, summary)
 }
 
@@ -87,7 +68,7 @@ func isNoChange(plan *lifecycle.Plan, change codec.Change) bool {
 }
 
 func forcesReplacement(plan *lifecycle.Plan, change codec.Change) bool {
-	return slices.ContainsFunc(plan.Replace, func(path cty.Path) bool { return path.HasPrefix(change.Path) || change.Path.HasPrefix(path) })
+	return slices.ContainsFunc(plan.Replace, change.Touches)
 }
 
 // changedFields lists the arguments that a plan sets.
@@ -111,7 +92,7 @@ func fieldList(fields kinds.Fields, paths []cty.Path) string {
 	if len(list) == 0 {
 		return "a computed value"
 	}
-	return strings.Join(list, ", ")
+	return strings.Join(slices.Compact(list), ", ")
 }
 
 // DescribeLeaks says what may have been left.

@@ -1,12 +1,14 @@
 package engine_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -91,4 +93,17 @@ func TestAValueWithNoNameSurvivesARestore(t *testing.T) {
 	r.restore()
 	r.reconcile(upToDate)
 	equal(t, "the value", r.published(), value)
+}
+
+func TestAnArgumentThatTheStatusHadNoRoomForOutlivesTheRecord(t *testing.T) {
+	r := created(t, "nonce", "{name: "+strings.Repeat("x", 800_000)+"}")
+	shown := r.kind.AtProvider(r.reconcile(upToDate), r.Known.State.Value)
+	var report status.Report
+	testbed.Must(t, report.Fit(r.object, manifest.AtProvider.String(), shown))
+	equal(t, "the status", shown, map[string]any{"id": "none"})
+	testbed.Must(t, manifest.AtProvider.Set(r.object, shown))
+	testbed.Must(t, manifest.Conditions.Set(r.object, report.Conditions))
+	r.cluster.connection = map[string][]byte{"attribute.value": []byte(r.published())}
+	r.loseRecord()
+	r.reconcile(upToDate)
 }

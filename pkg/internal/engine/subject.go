@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -48,7 +47,7 @@ type subject struct {
 }
 
 func newSubject(k *Kind, r Request) *subject {
-	out := &Assessment{Known: r.Known, Report: status.Report{Fields: k.Fields}}
+	out := &Assessment{Known: r.Known, Report: status.Report{Fields: k.Fields, Object: r.Resource.Object}}
 	out.Report.Hide(r.Login.Secrets...)
 	f := finder.Finder{Kind: k.Definition, Hooks: k.Hooks, Resource: k.Resource(r.Login.Instance, nil), Provider: k.Provider, Settings: r.Login.Settings, Config: r.Login.Config}
 	name := r.Resource.Get(annotation.ExternalName)
@@ -119,7 +118,7 @@ func (s *subject) listen() {
 
 func (s *subject) noteStaleName() {
 	if marks := s.request.Resource; marks.IsStale(s.record) {
-		s.report.Stale(fmt.Sprintf("The manifest is stale: its external name %q was replaced by %q, which this resource manages. Set the annotation %s to the new name, or remove it from the manifest.",
+		s.report.Stale(s.report.Sprintf("The manifest is stale: its external name %q was replaced by %q, which this resource manages. Set the annotation %s to the new name, or remove it from the manifest.",
 			marks.Get(annotation.ExternalName), s.record.ExternalName, annotation.ExternalName))
 	} else if s.conditionIsTrue(status.StaleName) {
 		s.report.Stale("")

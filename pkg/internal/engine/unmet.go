@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"fmt"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/pkg/internal/merge"
@@ -12,7 +10,7 @@ import (
 // showUnmet follows an empty plan, or none. It names the arguments that the object differs in all the same.
 func (p planner) showUnmet() {
 	if paths := p.unmet(); len(paths) > 0 {
-		p.pending(status.IgnoredByProvider, fmt.Sprintf(
+		p.pending(status.IgnoredByProvider, p.report.Sprintf(
 			"The external resource differs from %s, and the Terraform provider plans no change for that. Make the change in another way, or take the value out of the manifest.",
 			fieldList(p.kind.Fields, paths)))
 	} else {

@@ -18,6 +18,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/merge"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/plugin"
@@ -210,7 +211,7 @@ func (s *Search) Look(ctx context.Context) (lifecycle.State, error) {
 	case 1:
 		return matches[0], nil
 	default:
-		return lifecycle.State{}, fmt.Errorf("the lookup finds %d objects, among them %q and %q: set the external name to one of them",
+		return lifecycle.State{}, mask.Errorf("the lookup finds %d objects, among them %q and %q: set the external name to one of them",
 			len(matches), s.finder.ExternalName(matches[0]), s.finder.ExternalName(matches[1]))
 	}
 }

@@ -105,8 +105,11 @@ func allowingUnset(gap *bool) template.FuncMap {
 		return args
 	}
 	functions := template.FuncMap{
-		"printf": func(format string, args ...any) string { return fmt.Sprintf(format, blanked(args)...) },
-		"index":  index,
+		"printf": func(format string, args ...any) string {
+			filled := blanked(args)
+			return fmt.Sprintf(format, filled...)
+		},
+		"index": index,
 		"len": func(v any) int {
 			if v == nil {
 				return 0

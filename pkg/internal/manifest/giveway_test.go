@@ -43,8 +43,8 @@ func owning(manager string, operation metav1.ManagedFieldsOperationType, inForPr
 	return metav1.ManagedFieldsEntry{Manager: manager, Operation: operation, FieldsV1: metav1.NewFieldsV1(quoted(`{'f:spec':{'f:forProvider':{` + inForProvider + `}}}`))}
 }
 
-func lateInit(fields string) metav1.ManagedFieldsEntry {
-	return owning(manifest.LateInitManager, metav1.ManagedFieldsOperationUpdate, fields)
+func lateInitOfAAndB() metav1.ManagedFieldsEntry {
+	return owning(manifest.LateInitManager, metav1.ManagedFieldsOperationUpdate, aAndB)
 }
 
 func applied(fields string) metav1.ManagedFieldsEntry {
@@ -151,7 +151,7 @@ func TestWhatIsAsideCountsWhereTheSpecIsSilent(t *testing.T) {
 }
 
 func TestTheCacheKeepsOnlyTheOwnersThatGiveWayNeeds(t *testing.T) {
-	for want, o := range map[int]*unstructured.Unstructured{0: owned(applied(onlyA)), 2: owned(applied(onlyA), lateInit(aAndB))} {
+	for want, o := range map[int]*unstructured.Unstructured{0: owned(applied(onlyA)), 2: owned(applied(onlyA), lateInitOfAAndB())} {
 		_, err := manifest.StripOwners(o)
 		must(t, err)
 		equal(t, "the count of managers", len(o.GetManagedFields()), want)
@@ -159,7 +159,7 @@ func TestTheCacheKeepsOnlyTheOwnersThatGiveWayNeeds(t *testing.T) {
 }
 
 func TestOwnersChangeByAnApplyAndNotByTheStatus(t *testing.T) {
-	before, status := owned(lateInit(aAndB)), metav1.ManagedFieldsEntry{Manager: manifest.Manager, Subresource: "status"}
-	equal(t, "after an apply", manifest.OwnersChanged(before, owned(lateInit(aAndB), applied(onlyA))), true)
-	equal(t, "after a status", manifest.OwnersChanged(before, owned(lateInit(aAndB), status)), false)
+	before, status := owned(lateInitOfAAndB()), metav1.ManagedFieldsEntry{Manager: manifest.Manager, Subresource: "status"}
+	equal(t, "after an apply", manifest.OwnersChanged(before, owned(lateInitOfAAndB(), applied(onlyA))), true)
+	equal(t, "after a status", manifest.OwnersChanged(before, owned(lateInitOfAAndB(), status)), false)
 }

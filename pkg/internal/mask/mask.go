@@ -24,15 +24,18 @@ const (
 	minDistinctive = 8
 )
 
-// Secrets is a list of secret values.
+// Secrets is a list of secret values. A blank one or a boolean counts for nothing.
 type Secrets []string
 
 // Text returns text with every secret masked, also where it is quoted or encoded.
-func (s Secrets) Text(text string) string {
+func (s Secrets) Text(text string) string { return s.TextBut(text, nil) }
+
+// TextBut is Text that leaves whole the public texts in it. A secret that is part of one is still masked elsewhere.
+func (s Secrets) TextBut(text string, public []string) string {
 	var spans []span
 	for _, secret := range s {
 		for _, form := range forms(secret) {
-			spans = append(spans, find(text, form, len(form) < minInsideWord)...)
+			spans = append(spans, outside(public, text, form, find(text, form, len(form) < minInsideWord))...)
 		}
 	}
 	// Secrets can overlap, so replacing one by one could leave part of another.
@@ -78,7 +81,7 @@ func (s Secrets) Within(value string) bool {
 // Betrays is Within for a name that an object cannot do without. A short secret must be the whole of it.
 func (s Secrets) Betrays(name string) bool {
 	return slices.ContainsFunc(s, func(secret string) bool {
-		return secret == name || (len(strings.TrimSpace(secret)) >= minDistinctive && Secrets{secret}.Within(name))
+		return (secret == name && !isBoolean(secret)) || (len(strings.TrimSpace(secret)) >= minDistinctive && Secrets{secret}.Within(name))
 	})
 }
 
@@ -92,16 +95,22 @@ func (s Secrets) Except(public []string) Secrets {
 // encodings returns the ways in which a provider or its cloud may quote a whole secret.
 func encodings(secret string) []string {
 	trimmed := strings.TrimSpace(secret)
-	if trimmed == "" {
+	if trimmed == "" || isBoolean(trimmed) {
 		return nil
 	}
 	asJSON, _ := json.Marshal(trimmed) //nolint:errchkjson // A string always marshals.
-	asGo := strconv.Quote(trimmed)
-	out := []string{trimmed, string(asJSON[1 : len(asJSON)-1]), asGo[1 : len(asGo)-1], url.QueryEscape(trimmed), url.PathEscape(trimmed), url.User(trimmed).String()}
+	out := []string{trimmed, unquoted(string(asJSON)), unquoted(strconv.Quote(trimmed)), url.QueryEscape(trimmed), url.PathEscape(trimmed), url.User(trimmed).String()}
 	if len(trimmed) >= minInsideWord {
 		out = append(out, base64.RawStdEncoding.EncodeToString([]byte(secret)))
 	}
 	return out
+}
+
+func unquoted(quoted string) string { return quoted[1 : len(quoted)-1] }
+
+// isBoolean is for the arguments that providers declare as strings, so as to tell false from unset.
+func isBoolean(text string) bool {
+	return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
 // forms adds the lines of a secret to its encodings, since an error may quote just one.
@@ -129,6 +138,21 @@ func find(text, form string, asWord bool) (spans []span) {
 			spans = append(spans, span{from, to})
 		}
 	}
+}
+
+// outside drops the spans of a form that lie inside a public text, be that quoted or not.
+func outside(public []string, text, form string, spans []span) []span {
+	for i := 0; i < len(public) && len(spans) > 0; i++ {
+		for _, spared := range []string{public[i], unquoted(strconv.Quote(public[i]))} {
+			if !strings.Contains(spared, form) {
+				continue
+			}
+			for _, around := range find(text, spared, false) {
+				spans = slices.DeleteFunc(spans, func(sp span) bool { return around.from <= sp.from && sp.to <= around.to })
+			}
+		}
+	}
+	return spans
 }
 
 func isWord(text string, from, to int) bool {

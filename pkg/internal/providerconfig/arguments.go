@@ -16,7 +16,9 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -46,8 +48,21 @@ func (r *Resolver) generated(ctx context.Context, config resource.ProviderConfig
 	}
 	return &Settings{
 		Value:   merge.Merge(r.Provider.Config, typed, hidden).Config,
-		Secrets: append(codec.Leaves(hidden), codec.SecretsIn(r.Provider.Fields, typed)...),
+		Secrets: append(r.secretsAmong(hidden), codec.SecretsIn(r.Provider.Fields, typed)...),
 	}, nil
+}
+
+// places are the arguments that are kept beside credentials, and are in most names and errors of a cloud.
+var places = []string{"region", "zone", "location"}
+
+// secretsAmong takes nearly all credentials for secret, since providers do not mark all that are.
+func (r *Resolver) secretsAmong(credentials cty.Value) (secrets mask.Secrets) {
+	for name, v := range values.Entries(credentials) {
+		if f := r.Provider.Fields.Named(name); f == nil || f.Secret || v.Type() != cty.String || !slices.Contains(places, name) {
+			secrets = append(secrets, codec.Leaves(v)...)
+		}
+	}
+	return secrets
 }
 
 func (r *Resolver) credentials(c apitypes.Credentials, namespaced bool, secrets secretReader) (cty.Value, error) {

@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 )
@@ -40,7 +39,7 @@ func (r *Resolver) handWritten(ctx context.Context, config resource.ProviderConf
 	if err != nil {
 		return nil, err
 	}
-	settings := &Settings{Value: value, Secrets: codec.Leaves(value)}
+	settings := &Settings{Value: value, Secrets: r.secretsAmong(value)}
 	if expires.IsZero() {
 		return settings, nil
 	}

@@ -3,14 +3,12 @@ package reconciler
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	corev1 "k8s.io/api/core/v1"
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -30,33 +28,33 @@ func ConnectionKey(mg resource.Managed) (key client.ObjectKey, published bool) {
 }
 
 // Connection reads the connection Secret, which is blank if there is none or it is another's.
-// One that came from a backup may have no owner, or ours under its old UID.
 func (p *Pass) Connection(ctx context.Context) (*corev1.Secret, error) {
-	var secret corev1.Secret
-	if key, published := ConnectionKey(p.Object); published {
-		if err := p.Kind.Client.Get(ctx, key, &secret); client.IgnoreNotFound(err) != nil {
-			return &corev1.Secret{}, fmt.Errorf("reading the connection Secret: %w", err)
-		}
-	}
-	owner := metav1.GetControllerOfNoCopy(&secret)
-	if secret.Type != resource.SecretTypeConnection ||
-		(owner != nil && (owner.Name != p.Key.Name || schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() != p.Kind.GVK.GroupKind())) {
+	key, published := ConnectionKey(p.Object)
+	if !published {
 		return &corev1.Secret{}, nil
 	}
-	return &secret, nil
+	secret, err := p.readConnection(ctx, key)
+	if err != nil || !p.mayTake(secret) {
+		return &corev1.Secret{}, err
+	}
+	return secret, nil
 }
 
-// Rewrite does to a connection Secret what the reconciler's patch cannot: it takes
-// the Secret over, and with prune removes the keys that details lacks.
-func (p *Pass) Rewrite(ctx context.Context, secret *corev1.Secret, details map[string][]byte, prune bool) error {
-	stale := prune && !sets.KeySet(details).IsSuperset(sets.KeySet(secret.Data))
-	if secret.Name == "" || (metav1.IsControlledBy(secret, p.Object) && !stale) {
-		return nil
+// readConnection returns a Secret to create if there is none.
+func (p *Pass) readConnection(ctx context.Context, key client.ObjectKey) (*corev1.Secret, error) {
+	secret := &corev1.Secret{}
+	switch err := p.Kind.Client.Get(ctx, key, secret); {
+	case kerrors.IsNotFound(err):
+		return &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}, Type: resource.SecretTypeConnection}, nil
+	case err != nil:
+		return nil, fmt.Errorf("reading the connection Secret: %w", err)
 	}
-	secret.OwnerReferences = slices.DeleteFunc(secret.OwnerReferences, func(owner metav1.OwnerReference) bool { return ptr.Deref(owner.Controller, false) })
-	secret.Data, secret.OwnerReferences = details, append(secret.OwnerReferences, *metav1.NewControllerRef(p.Object, p.Kind.GVK))
-	if err := p.Kind.Client.Update(ctx, secret); err != nil {
-		return fmt.Errorf("updating the connection Secret: %w", err)
-	}
-	return nil
+	return secret, nil
+}
+
+// mayTake reports whether a Secret is the resource's. One that came from a backup may have no owner, or ours under its old UID.
+func (p *Pass) mayTake(secret *corev1.Secret) bool {
+	owner := metav1.GetControllerOfNoCopy(secret)
+	return metav1.IsControlledBy(secret, p.Object) || (secret.Type == resource.SecretTypeConnection &&
+		(owner == nil || (owner.Name == p.Key.Name && schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() == p.Kind.GVK.GroupKind())))
 }

@@ -1,8 +1,7 @@
 package reconciler
 
 import (
-	"maps"
-	"slices"
+	"strings"
 	"testing"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -49,18 +48,17 @@ func TestOnlyOurOwnConnectionSecretIsReadAndRewritten(t *testing.T) {
 			withRig(t, func(t *testing.T, r *rig) {
 				secret := r.connectionSecret(tc.secretType, tc.owners)
 				version := secret.ResourceVersion
-				// With no Published to follow, Crossplane's reconciler leaves the Secret alone.
-				r.delete()
 				r.pass(func(p *Pass) error {
 					c, err := p.Connection(t.Context())
 					must(t, err)
 					equal(t, "it is read", len(c.Data) > 0, tc.read)
-					must(t, p.Rewrite(t.Context(), c, map[string][]byte{"new": []byte("value")}, tc.prune))
+					equal(t, "it is written", p.Publish(t.Context(), nil, tc.prune), tc.read)
 					return nil
 				})
+				equal(t, "Synced names it", strings.Contains(r.synced(), "team/details exists, and is not this resource's"), !tc.read)
 				must(t, r.api.Get(t.Context(), client.ObjectKeyFromObject(secret), secret))
 				if equal(t, "it is rewritten", secret.ResourceVersion != version, tc.rewritten); tc.rewritten {
-					equal(t, "keys", slices.Collect(maps.Keys(secret.Data)), []string{"new"})
+					equal(t, "it keeps its key", len(secret.Data) > 0, !tc.prune)
 					equal(t, "owners", secret.OwnerReferences, []metav1.OwnerReference{*metav1.NewControllerRef(r.stored(), bucketKind)})
 				}
 			})

@@ -2,7 +2,7 @@ package reconciler
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -18,7 +18,7 @@ import (
 // Client is a kind's part of one pass.
 type Client interface {
 	managed.ExternalClient
-	// Published is called once the connection details are, whatever the policies allow, and before Create or Update.
+	// Published is called after Observe, whatever the policies allow, and before Create or Update.
 	Published()
 	// LetGo removes all that is kept of a resource that was deleted or orphaned. No operation runs then.
 	LetGo(ctx context.Context) error
@@ -51,8 +51,9 @@ type memories[M any] struct {
 type Loop[M any] struct {
 	*Kind
 	// MaxRetry is the longest wait after a problem.
-	MaxRetry time.Duration
-	memories sync.Map // of *memories[M], by client.ObjectKey
+	MaxRetry     time.Duration
+	memories     sync.Map // of *memories[M], by client.ObjectKey
+	loggedErrors sync.Map // of string, by client.ObjectKey
 }
 
 func (l *Loop[M]) recall(key client.ObjectKey) *memories[M] {
@@ -108,6 +109,7 @@ func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient 
 		return c
 	}
 	result, err := l.crossplane.Reconcile(kube.WithVisit(context.WithValue(ctx, passKey{}, p), &p.Visit), request)
+	l.logNewError(p)
 	// An operation that still runs, because someone removed the finalizer, wakes the loop when it ends.
 	if m := l.recall(p.Key); m != nil && p.Visit.Stored == nil && err == nil && m.shared.running.ended() {
 		l.memories.Delete(p.Key)
@@ -147,7 +149,7 @@ var throughPass = []managed.ReconcilerOption{
 			if c := ClientOf(ctx, object); !passOf(ctx).Busy() {
 				return c.LetGo(ctx)
 			}
-			return errors.New("waiting for the running operation to end")
+			return fmt.Errorf("the deletion waits: %s", passOf(ctx).Memory.running)
 		},
 	}),
 }

@@ -29,16 +29,6 @@ func TestPublishedNeedsNoUpdatePolicyAndComesBeforeUpdate(t *testing.T) {
 	})
 }
 
-func TestPublishedIsNotCalledIfTheDetailsCannotBe(t *testing.T) {
-	withRig(t, func(t *testing.T, r *rig) {
-		r.connectionSecret(corev1.SecretTypeOpaque, nil)
-		r.observation.ConnectionDetails = managed.ConnectionDetails{"new": []byte("value")}
-		r.pass(nothing)
-		equal(t, "calls", r.calls, nil)
-		equal(t, "Synced", r.stored().GetCondition(xpv2.TypeSynced).Status, corev1.ConditionFalse)
-	})
-}
-
 func TestAPausedResourceGetsNoClient(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		r.edit(func(b *bucket) { b.Annotations = map[string]string{meta.AnnotationKeyReconciliationPaused: "true"} })

@@ -51,7 +51,8 @@ func TestTheFailureBeforeARunningRetryIsNotANamesakes(t *testing.T) {
 		r.remake()
 		r.pass(c.attempt(Create, "b"))
 		equal(t, "the namesake's Synced", r.synced(), "True")
-		equal(t, "the namesake's Ready", r.stored().GetCondition(xpv2.TypeReady).Reason, "")
+		equal(t, "the namesake's Ready", r.stored().GetCondition(xpv2.TypeReady).Message,
+			"Waiting for an earlier resource of this name: the create has been running since 2000-01-01T00:00:00Z.")
 		equal(t, "operations", c.started, 2)
 	})
 }

@@ -51,6 +51,7 @@ type running struct {
 	uid            types.UID
 	verb           Verb
 	inputs, change string
+	started        time.Time
 	done           chan struct{}
 	// These may be read once done is closed. err is fit to be shown.
 	err error
@@ -92,8 +93,12 @@ func (p *Pass) Busy() bool { return p.Memory.running != nil }
 
 // AwaitOperation is all that a busy pass does. The operation wakes the resource when it ends.
 func (p *Pass) AwaitOperation() error {
-	if op := p.Memory.running; op.verb == Create && op.uid == p.Memory.uid {
+	op := p.Memory.running
+	if op.verb == Create && op.uid == p.Memory.uid {
 		p.Report.Set(xpv2.Creating())
+	}
+	if left := op.untilLong(); left > 0 {
+		return status.Wait(left)
 	}
 	return status.Wait(p.PollInterval())
 }
@@ -119,12 +124,13 @@ func (p *Pass) Reserve() error {
 func (p *Pass) Start(op Operation) {
 	k, key, release, warned := p.Kind, p.Key, p.release, &p.Memory.warned
 	job := &Job{Object: kube.Copy(p.Object), Report: status.Report{Fields: p.Report.Fields, Secrets: slices.Clone(p.Report.Secrets)}}
-	r := &running{uid: p.Memory.uid, verb: op.Verb, inputs: op.Inputs, change: op.Change, done: make(chan struct{})}
+	job.Report.Object = job.Object
+	r := &running{uid: p.Memory.uid, verb: op.Verb, inputs: op.Inputs, change: op.Change, started: time.Now(), done: make(chan struct{})}
 	p.Memory.running, p.release = r, nil
 	p.Report.Note(p.AwaitOperation())
 	go func() {
 		defer release()
-		if r.err = job.Report.Explain(op.Run(job)); r.err != nil {
+		if r.err = k.runLogged(op, job); r.err != nil {
 			job.Report.Warn(op.Verb.Failed, r.err.Error())
 		}
 		k.storeResult(op, job, warned)

@@ -31,12 +31,13 @@ func start(verb Verb, run func(*Job) error) step {
 func storeNothing(context.Context, *Job) error { return nil }
 
 func TestAnOperationOutlivesItsPassAndWakesTheResource(t *testing.T) {
-	for verb, want := range map[Verb]xpv2.ConditionReason{Create: xpv2.ReasonCreating, Update: ""} {
+	for verb, want := range map[Verb]xpv2.ConditionReason{Create: xpv2.ReasonCreating, Update: xpv2.ReasonAvailable} {
 		t.Run(verb.Name, func(t *testing.T) {
 			withRig(t, func(t *testing.T, r *rig) {
 				c := newCall(t)
-				for range 2 {
-					equal(t, "the wait", r.pass(c.attempt(verb, "a")), poll)
+				r.pass(ready)
+				for _, wait := range []time.Duration{longOperation, poll} {
+					equal(t, "the wait", r.pass(c.attempt(verb, "a")), wait)
 					equal(t, "Ready", r.stored().GetCondition(xpv2.TypeReady).Reason, want)
 					equal(t, "Synced", r.synced(), "True")
 					time.Sleep(time.Hour)
@@ -160,7 +161,7 @@ func TestFinishTakesTheOutcomeOfAQuickOperation(t *testing.T) {
 	}{
 		"a success": {time.Millisecond, nil, true, "True", status.Soon, 0},
 		"a failure": {time.Millisecond, errRefused, true, "False: refused", status.Soon, 1},
-		"too slow":  {time.Minute, errRefused, false, "True", poll, 1},
+		"too slow":  {time.Minute, errRefused, false, "True", longOperation, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withRig(t, func(t *testing.T, r *rig) {

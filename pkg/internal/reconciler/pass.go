@@ -36,7 +36,7 @@ type Pass struct {
 }
 
 func (p *Pass) begin(mg resource.Managed, m *Memory) {
-	p.Object, p.Memory = mg, m
+	p.Object, p.Report.Object, p.Memory = mg, mg, m
 	enabled := p.Kind.host.Options.Features.Enabled(feature.EnableBetaManagementPolicies)
 	if legacy, ok := mg.(resource.LegacyManaged); ok {
 		p.Policy = managed.NewLegacyManagementPoliciesResolver(enabled, mg.GetManagementPolicies(), legacy.GetDeletionPolicy())
@@ -92,7 +92,7 @@ func (p *Pass) TrackUsage(ctx context.Context) error {
 func (p *Pass) SetRecordAside(ctx context.Context, slot *store.Slot, why string) error {
 	aside, err := slot.SetAside(ctx)
 	if err == nil {
-		p.Report.Warn(status.RecordSetAside, fmt.Sprintf("The record %s. It was moved to the Secret %s.", why, aside))
+		p.Report.Warn(status.RecordSetAside, p.Report.Sprintf("The record %s. It was moved to the Secret %s.", why, aside))
 	}
 	return err
 }

@@ -36,7 +36,7 @@ func (p *Pass) applyConditions() {
 	for _, c := range p.Report.Conditions {
 		switch {
 		case c.Type == xpv2.TypeReady && p.Deleting():
-		case c.Type == status.PendingChange && c.Status == corev1.ConditionFalse && mg.GetCondition(c.Type).Status == corev1.ConditionUnknown:
+		case (c.Type == status.PendingChange || c.Type == status.ValuesOmitted) && c.Status == corev1.ConditionFalse && mg.GetCondition(c.Type).Status == corev1.ConditionUnknown:
 		default:
 			mg.SetConditions(c.WithObservedGeneration(mg.GetGeneration()))
 		}
@@ -66,6 +66,7 @@ func (p *Pass) setConditions() {
 		p.Report.Set(xpv2.ReconcileError(p.Memory.Failure))
 	}
 	p.applyConditions()
+	p.showProgress()
 	if now := p.Object.GetCondition(status.PendingChange); now.Status == corev1.ConditionTrue && now.Message != p.Visit.Stored.GetCondition(status.PendingChange).Message {
 		p.Report.Tell(status.Reason(status.PendingChange), now.Message)
 	}

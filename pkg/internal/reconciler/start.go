@@ -38,7 +38,7 @@ const (
 func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey), own ...managed.ReconcilerOption) error {
 	mgr, o := k.host.Manager, k.host.Options
 	name := managed.ControllerName(k.GVK.String())
-	k.crossplane = managed.NewReconciler(managerWith{mgr, k.Client}, resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
+	k.crossplane = managed.NewReconciler(managerWith{mgr, withoutSecrets{k.Client}}, resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
 	if err := mgr.Add(statemetrics.NewMRStateRecorder(sharedLists{mgr.GetClient()}, o.Logger, o.MetricOptions.MRStateMetrics, k.list, o.MetricOptions.PollStateMetricInterval)); err != nil {
 		return fmt.Errorf("starting the state metrics: %w", err)
 	}

@@ -26,6 +26,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -33,7 +34,7 @@ import (
 const selectedAnnotation = "planewright.io/selected"
 
 // errNoValue marks a target that is missing or has no value yet, which an optional reference tolerates.
-var errNoValue = errors.New("waiting for")
+var errNoValue = mask.Errorf("waiting for")
 
 // Resolver resolves the references of one object in one pass.
 type Resolver struct {
@@ -60,7 +61,7 @@ func (r *Resolver) Resolve(ctx context.Context, ref codec.Reference) ([]any, err
 		Version: ref.Target.Version, Kind: ref.Target.Kind,
 	}
 	if kind.Kind == "" {
-		return nil, errors.New("this provider cannot resolve the reference: give the value itself")
+		return nil, mask.Errorf("this provider cannot resolve the reference: give the value itself")
 	}
 	if r.From.GetNamespace() != "" {
 		kind.Version = cmp.Or(ref.Target.NamespacedVersion, kind.Version)
@@ -101,11 +102,11 @@ func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key cl
 	r.Read = append(r.Read, Target{kind.GroupKind(), key})
 	switch found, err := r.Targets.get(ctx, kind, key); {
 	case errors.Is(err, errNotInstalled):
-		return nil, fmt.Errorf("%w %s %q, %w", errNoValue, kind.GroupKind(), key.Name, err)
+		return nil, mask.Errorf("%w %s %q, %w", errNoValue, kind.GroupKind(), key.Name, err)
 	case err != nil:
 		return nil, fmt.Errorf("reading %s %q: %w", kind.Kind, key.Name, err)
 	case found == nil:
-		return nil, fmt.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
+		return nil, mask.Errorf("%w %s %q, which does not exist", errNoValue, kind.Kind, key.Name)
 	default:
 		return found, nil
 	}
@@ -131,13 +132,13 @@ func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, pat
 
 func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, path string) (any, error) {
 	if r.NeedReady && manifest.ConditionsOf(target).GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
-		return nil, fmt.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
+		return nil, mask.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 	}
 	if path == "" {
 		if name := annotation.CurrentName(target); name != "" {
 			return name, nil
 		}
-		return nil, fmt.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
+		return nil, mask.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
 	}
 	observed, err := manifest.AtProvider.Get(target)
 	if err != nil {
@@ -145,7 +146,7 @@ func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, p
 	}
 	value, err := fieldpath.Pave(observed).GetValue(path)
 	if err != nil || value == nil || value == "" {
-		return nil, fmt.Errorf("%w %s %q to have status.atProvider.%s", errNoValue, kind.Kind, target.GetName(), path)
+		return nil, mask.Errorf("%w %s %q to have status.atProvider.%s", errNoValue, kind.Kind, target.GetName(), path)
 	}
 	return value, nil
 }
@@ -215,7 +216,7 @@ func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, r
 		return foreign || meta.WasDeleted(target) || target.GetUID() == r.From.GetUID()
 	})
 	if len(targets) == 0 {
-		return nil, fmt.Errorf("%w a %s that matches the selector", errNoValue, kind.Kind)
+		return nil, mask.Errorf("%w a %s that matches the selector", errNoValue, kind.Kind)
 	}
 	slices.SortFunc(targets, func(a, b client.Object) int { return cmp.Compare(a.GetName(), b.GetName()) })
 	if !ref.Many {

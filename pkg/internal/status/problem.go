@@ -3,8 +3,9 @@ package status
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
+
+	"github.com/planewright/planewright/pkg/internal/mask"
 )
 
 // Problem is an error that says how it is reported, and when to try again. Any other
@@ -38,9 +39,9 @@ func Wait(d time.Duration) error { return RetryAfter(d, nil) }
 // RetryAfter is an error that says when to try again.
 func RetryAfter(d time.Duration, err error) error { return Problem{Err: err, After: max(d, Soon)} }
 
-// NeedsPerson is an error that no retry solves.
+// NeedsPerson is an error that no retry solves. The format is our own words, and is not masked.
 func NeedsPerson(format string, args ...any) error {
-	return Problem{Err: fmt.Errorf(format, args...), NeedsPerson: true}
+	return Problem{Err: mask.Errorf(format, args...), NeedsPerson: true}
 }
 
 // Because gives an error the reason of its event, unless it has one. nil stays nil.

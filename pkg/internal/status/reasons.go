@@ -7,6 +7,7 @@ const (
 	PendingChange xpv2.ConditionType = "PendingChange"
 	PossibleLeaks xpv2.ConditionType = "PossibleLeaks"
 	StaleName     xpv2.ConditionType = "StaleExternalName"
+	ValuesOmitted xpv2.ConditionType = "ValuesOmitted"
 )
 
 // Why a change is pending.
@@ -32,6 +33,7 @@ const (
 	CannotCreate  Reason = "CannotCreateExternalResource"
 	CannotUpdate  Reason = "CannotUpdateExternalResource"
 	CannotDelete  Reason = "CannotDeleteExternalResource"
+	CannotPublish Reason = "CannotPublishConnectionDetails"
 )
 
 // The reasons of other events.

@@ -3,7 +3,6 @@
 package status
 
 import (
-	"errors"
 	"strings"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -33,24 +32,28 @@ type Report struct {
 	// Fields gives the paths in a provider's diagnostics the names that they have in a manifest. It may be nil.
 	Fields  kinds.Fields
 	Secrets mask.Secrets
+	// Object is the resource. What its manifest and status show is not masked. It may be nil.
+	Object metav1.Object
 
 	// Of several conditions of one type, the last wins.
 	Conditions []xpv2.Condition
 	Events     []Event
 	Problems   []Problem
+
+	// public has the texts in which nothing is masked. Those of Object are among them once objectRead is set.
+	public     []string
+	objectRead bool
 }
 
 // Add adds all of another report.
 func (r *Report) Add(other Report) {
 	r.Hide(other.Secrets...)
+	r.public = append(r.public, other.public...)
 	r.Conditions, r.Events, r.Problems = append(r.Conditions, other.Conditions...), append(r.Events, other.Events...), append(r.Problems, other.Problems...)
 }
 
 // Hide keeps secrets out of all that is said from now on.
 func (r *Report) Hide(secrets ...string) { r.Secrets = append(r.Secrets, secrets...) }
-
-// Text masks a message, and cuts it to size.
-func (r *Report) Text(message string) string { return Shorten(r.Secrets.Text(message), MaxMessage) }
 
 // Shorten cuts a text to a number of bytes. Mask it first, because half a secret would not be found.
 func Shorten(text string, limit int) string {
@@ -58,24 +61,6 @@ func Shorten(text string, limit int) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:limit], "") + "…"
-}
-
-// Explain returns an error that is fit to be shown, with the manifest's paths and no secret.
-func (r *Report) Explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	message := err.Error()
-	if answer, ok := errors.AsType[plugin.Diagnostics](err); ok {
-		var described []string
-		for _, d := range answer {
-			if !d.Warning {
-				described = append(described, r.Describe(d))
-			}
-		}
-		message = strings.Replace(message, answer.Error(), strings.Join(described, "; "), 1)
-	}
-	return errors.New(r.Text(message))
 }
 
 // Describe returns a diagnostic with the manifest's path. It is not masked yet.

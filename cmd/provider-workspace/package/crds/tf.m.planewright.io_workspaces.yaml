@@ -25,6 +25,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=='Ready')].status
       name: READY
       type: string
+    - jsonPath: .status.conditions[?(@.type=='PendingChange')].reason
+      name: PENDING
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: AGE
       type: date

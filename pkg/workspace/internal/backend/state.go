@@ -68,19 +68,23 @@ func (s Store) RemoveEmpty(ctx context.Context, owner client.ObjectKey) error {
 // removeIfEmpty keeps what it cannot read, such as a state that is encrypted.
 func (s State) removeIfEmpty(ctx context.Context) error {
 	content, err := s.Read(ctx)
-	var file struct{ Resources *[]json.RawMessage }
 	switch {
 	case errors.Is(err, ErrDamaged):
 		return nil
 	case err != nil:
 		return err
-	case content != nil && (json.Unmarshal(content, &file) != nil || file.Resources == nil || len(*file.Resources) > 0):
+	case content != nil && !holdsNoResource(content):
 		return nil
 	}
 	if err := s.store.Client.Delete(ctx, s.lease()); client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("removing the lock of the state %s: %w", s.Key(), err)
 	}
 	return s.Remove(ctx)
+}
+
+func holdsNoResource(state []byte) bool {
+	var file struct{ Resources *[]json.RawMessage }
+	return json.Unmarshal(state, &file) == nil && file.Resources != nil && len(*file.Resources) == 0
 }
 
 func (s Store) list(ctx context.Context, kind schema.GroupVersionKind, selector labels.Set) ([]metav1.PartialObjectMetadata, error) {

@@ -80,7 +80,8 @@ func (s Session) follow(ctx context.Context, progress func(Progress), command st
 	out := &stream{log: s.Log, progress: progress}
 	err := s.run(ctx, out, append([]string{command, "-json", "-no-color", "-input=false"}, args...)...)
 	if failure, failed := errors.AsType[*Error](err); failed {
-		failure.messages = append(out.errors, failure.messages...)
+		// The CLI works on resources in parallel, so their errors come in any order.
+		failure.messages = append(slices.Sorted(slices.Values(out.errors)), failure.messages...)
 	}
 	return err
 }

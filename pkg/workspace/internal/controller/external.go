@@ -54,7 +54,7 @@ func (e *external) Observe(ctx context.Context, _ resource.Managed) (managed.Ext
 		// A Workspace that never worked must not need mending before it can go.
 		e.gone, err = true, nil
 	}
-	return managed.ExternalObservation{ResourceExists: !e.gone, ResourceUpToDate: !p.Busy(), ConnectionDetails: e.details}, p.Observed(err)
+	return managed.ExternalObservation{ResourceExists: !e.gone, ResourceUpToDate: !p.Busy()}, p.Observed(err)
 }
 
 func (e *external) observe(ctx context.Context) error {
@@ -113,10 +113,16 @@ func (e *external) LetGo(ctx context.Context) error {
 			report.Warn("CannotRecoverState", "The state may still be locked by a run that died: "+err.Error())
 		}
 	}
-	m.setRescuedAside(report)
-	if err := errors.Join(m.cluster.RemoveEmpty(ctx, e.pass.Key), m.spareEntries().remove(ctx), m.dir.Remove()); err != nil {
+	// A backend that refuses the state must not keep the Workspace either.
+	if w.Rescued == "" {
+		if err := m.cluster.RemoveEmpty(ctx, e.pass.Key); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(m.spareEntries().remove(ctx), m.dir.Remove()); err != nil {
 		return err
 	}
+	m.setRescuedAside(report)
 	if w.ReadState(nil, report.Secrets.Text); len(w.Lost) > 0 {
 		report.Warn(status.PossibleLeak, describeLost(w.Lost))
 	}

@@ -33,11 +33,8 @@ func (e *external) showOutputs(ctx context.Context, current cli.State) error {
 		public[name] = extv1.JSON{Raw: raw}
 	}
 	e.module.workspace.Observation().Outputs = public
-	secret, err := e.pass.Connection(ctx)
-	if err != nil {
-		return err
-	}
-	return e.pass.Rewrite(ctx, secret, e.details, true)
+	e.pass.Publish(ctx, e.details, true)
+	return nil
 }
 
 // asStored writes a value as the API server does, or the status would differ at each poll.

@@ -29,6 +29,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 // +kubebuilder:subresource:status
 // +kubebuilder:printcolumn:name="SYNCED",type="string",JSONPath=".status.conditions[?(@.type=='Synced')].status"
 // +kubebuilder:printcolumn:name="READY",type="string",JSONPath=".status.conditions[?(@.type=='Ready')].status"
+// +kubebuilder:printcolumn:name="PENDING",type="string",JSONPath=".status.conditions[?(@.type=='PendingChange')].reason"
 // +kubebuilder:printcolumn:name="AGE",type="date",JSONPath=".metadata.creationTimestamp"
 type Workspace struct {
 	metav1.TypeMeta   `json:",inline"`
