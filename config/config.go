@@ -13,6 +13,8 @@ import (
 
 // Provider configures a whole generated provider.
 type Provider struct {
+	// Edition picks the defaults. The first, which zero stands for, infers nothing.
+	Edition int `json:"edition,omitempty"`
 	// Name is the provider's short name. The default is the Terraform provider's.
 	Name string `json:"name,omitempty"`
 	// Module is the Go module path of the provider repo.
@@ -41,6 +43,12 @@ type Provider struct {
 	// DataSources is like Resources. A data source gets a kind only when a rule
 	// here matches it.
 	DataSources map[string]Resource `json:"dataSources,omitempty"`
+
+	// Infer turns parts of what edition 2 infers off. The hints tell it what a schema does not.
+	Infer          Inference      `json:"infer,omitzero"`
+	NameHints      NameHints      `json:"nameHints,omitzero"`
+	ReferenceHints ReferenceHints `json:"referenceHints,omitzero"`
+	ExampleHints   ExampleHints   `json:"exampleHints,omitzero"`
 
 	// Hooks holds code by Terraform resource type, or by a pattern as in Resources.
 	Hooks map[string]Hooks `json:"-"`

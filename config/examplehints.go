@@ -1,0 +1,4 @@
+package config
+
+// ExampleHints guide the inference of examples.
+type ExampleHints struct{}

@@ -1,0 +1,4 @@
+package config
+
+// NameHints guide the inference of groups and kinds.
+type NameHints struct{}

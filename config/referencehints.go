@@ -1,0 +1,4 @@
+package config
+
+// ReferenceHints guide the inference of references.
+type ReferenceHints struct{}
