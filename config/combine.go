@@ -81,6 +81,9 @@ func (s *combiner) combine() {
 		if w.ExternalName != nil && s.externalNameFits(w.at.in("externalName"), w.ExternalName) {
 			take(s, w, "externalName", w.ExternalName, &behaviour.ExternalName)
 		}
+		if w.DefaultName != nil && (*w.DefaultName == "" || s.fits(w.at.in("defaultName"), s.checkNameArgument(*w.DefaultName))) {
+			take(s, w, "defaultName", w.DefaultName, &behaviour.DefaultName)
+		}
 		if w.Lookup != nil && s.lookupFits(w.at.in("lookup"), w.Lookup) {
 			take(s, w, "lookup", w.Lookup, &behaviour.Lookup)
 		}
@@ -177,16 +180,20 @@ func (s *combiner) checkConnectionKeys() {
 func (s *combiner) externalNameFits(at place, naming *ExternalName) bool {
 	ok := true
 	if naming.Argument != "" {
-		f, err := s.publicArgument(naming.Argument)
-		if err == nil && f.Shape.Kind != schema.String {
-			err = fmt.Errorf("%s.%s is not a string", s.rule.Type, f.Name)
-		}
-		ok = s.fits(at.in("argument"), err)
+		ok = s.fits(at.in("argument"), s.checkNameArgument(naming.Argument))
 	}
 	if naming.Template != "" {
 		ok = s.fits(at.in("template"), s.checkTemplate(naming.Template, "external_name")) && ok
 	}
 	return ok
+}
+
+func (s *combiner) checkNameArgument(name string) error {
+	f, err := s.publicArgument(name)
+	if err == nil && f.Shape.Kind != schema.String {
+		err = fmt.Errorf("%s.%s is not a string", s.rule.Type, f.Name)
+	}
+	return err
 }
 
 // publicArgument returns a top-level argument that may be shown.

@@ -132,6 +132,9 @@ type Reference struct {
 // it for each kind and writes it into the table of kinds.
 type Behaviour struct {
 	ExternalName *ExternalName `json:"externalName,omitempty"`
+	// DefaultName is the top-level string argument that a new object takes from metadata.name when a manifest
+	// leaves it out. Unlike ExternalName.Argument, it need not be the object's ID. The empty string is none.
+	DefaultName *string `json:"defaultName,omitempty"`
 	// ConnectionDetails publishes the attribute at a path (the value) under a key
 	// of the connection Secret, beside the default keys. The path may have
 	// indexes and map keys, as default keys do: users.0.name.
@@ -234,6 +237,14 @@ type Lookup struct {
 	OwnerTag string `json:"ownerTag,omitempty"`
 	// OwnerTagKey is that key. The default is planewright-owner.
 	OwnerTagKey string `json:"ownerTagKey,omitempty"`
+
+	// Guess marks a lookup that may not work. It serves only where nothing certain does, never holds
+	// a create up, and proves absence only once it has found an object of its kind.
+	Guess bool `json:"guess,omitempty"`
+	// ImportID and ImportBy give a guess more candidates. ImportID is a Go template of an ID to import by.
+	// ImportBy lists the top-level arguments that the ID may consist of, and the usual ways to join them are tried.
+	ImportID string   `json:"importID,omitempty"`
+	ImportBy []string `json:"importBy,omitempty"`
 
 	// Adopt takes over a matching object that was there before, for objects that
 	// the service makes by itself.

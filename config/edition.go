@@ -1,5 +1,11 @@
 package config
 
+import (
+	"errors"
+	"fmt"
+	"reflect"
+)
+
 // LatestEdition is the latest set of defaults. An edition's defaults never change.
 const LatestEdition = 2
 
@@ -9,4 +15,15 @@ type Inference struct {
 	Preset *bool `json:"preset,omitempty"`
 	// OwnerTag lets an inferred lookup put a tag on the objects that are created.
 	OwnerTag *bool `json:"ownerTag,omitempty"`
+}
+
+func (r *resolver) checkEdition(p *Provider) {
+	if p.Edition < 0 || p.Edition > LatestEdition {
+		r.fail(place{"edition"}, fmt.Errorf("must be 1 to %d in this release, not %d", LatestEdition, p.Edition))
+	}
+	for key, value := range map[string]any{"infer": p.Infer, "nameHints": p.NameHints, "referenceHints": p.ReferenceHints, "exampleHints": p.ExampleHints} {
+		if p.Edition < 2 && !reflect.ValueOf(value).IsZero() {
+			r.fail(place{key}, errors.New("needs edition: 2, since the first edition infers nothing"))
+		}
+	}
 }

@@ -20,12 +20,16 @@ func (r *resolver) wellFormedLookup(at place, l *Lookup) bool {
 			ok = false
 		}
 	}
+	imports := l.ImportID != "" || len(l.ImportBy) > 0
 	searches := l.DataSource != "" || l.List || l.Hook
+	refuse(imports && !l.Guess, at, "needs guess: true for importID or importBy; an ID that is certain goes in externalName")
+	refuse(l.Guess && (l.Hook || l.Adopt), at.in("guess"), "cannot go with hook or adopt")
+	refuse(l.Guess && !searches && !imports, at.in("guess"), "needs dataSource, list, importID or importBy, to find candidates")
 	refuse(l.Hook && (l.DataSource != "" || l.List || len(l.Arguments) > 0), at, "has hook, which takes the place of dataSource, list and arguments")
 	refuse(l.Hook && len(l.Match) == 0 && l.OwnerTag == "", at, "needs match or ownerTag, to tell the object from all others")
 	refuse(l.DataSource != "" && l.List, at, "has both dataSource and list; choose one")
 	refuse(searches && !l.Hook && len(l.Match) == 0 && l.OwnerTag == "" && !l.Adopt, at, "needs match or ownerTag, to tell the object from all others")
-	refuse(!searches && (len(l.Arguments) > 0 || len(l.Match) > 0 || l.OwnerTag != ""), at, "needs dataSource, list or hook, to find candidates")
+	refuse(!searches && (len(l.Arguments) > 0 || (len(l.Match) > 0 && !imports) || l.OwnerTag != ""), at, "needs dataSource, list or hook, to find candidates")
 	refuse(l.DataSource == "" && l.Result != "", at.in("result"), "needs dataSource")
 	refuse(l.DataSource == "" && l.NotFound != "", at.in("notFound"), "needs dataSource")
 	refuse(l.OwnerTag == "" && l.OwnerTagKey != "", at.in("ownerTagKey"), "needs ownerTag")
@@ -84,6 +88,13 @@ func (s *combiner) lookupFits(at place, l *Lookup) bool {
 	for _, name := range l.Match {
 		_, err := s.publicArgument(name)
 		check(err, "match", name)
+	}
+	for _, name := range l.ImportBy {
+		_, err := s.publicArgument(name)
+		check(err, "importBy", name)
+	}
+	if l.ImportID != "" {
+		check(s.checkTemplate(l.ImportID), "importID")
 	}
 	if l.OwnerTag != "" {
 		f, err := s.publicArgument(l.OwnerTag)

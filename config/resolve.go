@@ -18,6 +18,8 @@ type Rules struct {
 	Resources, DataSources []*Rule
 	// ProviderFields is for the provider's own arguments.
 	ProviderFields *FieldRules
+
+	schema *schema.Provider
 }
 
 // Rule is all that a configuration says of one resource or data source. What it
@@ -93,7 +95,7 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 	resources := r.combineAll("resources", p.Resources, s.Resources)
 	selected := r.filter(p, slices.Sorted(maps.Keys(s.Resources)))
 	dataSources := r.combineAll("dataSources", p.DataSources, s.DataSources)
-	rules := &Rules{ProviderFields: r.providerFields}
+	rules := &Rules{ProviderFields: r.providerFields, schema: s}
 	for _, name := range selected {
 		rules.Resources = append(rules.Resources, resources[name])
 	}

@@ -44,6 +44,7 @@ func (s syntax) check(text string) error {
 }
 
 func (r *resolver) checkProvider(p *Provider) {
+	r.checkEdition(p)
 	r.fail(place{"name"}, nameSyntax.check(p.Name))
 	r.fail(place{"rootGroup"}, rootGroupSyntax.check(p.RootGroup))
 	if strings.HasSuffix("."+p.RootGroup, ".k8s.io") || strings.HasSuffix("."+p.RootGroup, ".kubernetes.io") {
@@ -94,7 +95,7 @@ func (r *resolver) wellFormed(at place, rule Resource, isData bool) Resource {
 	}
 	if isData {
 		for key, given := range map[string]bool{
-			"externalName": rule.ExternalName != nil, "leaveAlone": len(rule.LeaveAlone) > 0, "stateOnly": rule.StateOnly != nil,
+			"externalName": rule.ExternalName != nil, "defaultName": rule.DefaultName != nil, "leaveAlone": len(rule.LeaveAlone) > 0, "stateOnly": rule.StateOnly != nil,
 			"onCreateError": rule.OnCreateError != "", "replaceOrder": rule.ReplaceOrder != "", "lookup": rule.Lookup != nil,
 			"NamedByMetadata": rule.NamedByMetadata, "ReadByID": rule.ReadByID, "KnownID": rule.KnownID, "NoLateInit": len(rule.NoLateInit) > 0,
 		} {

@@ -34,6 +34,7 @@ func (w *writer) kind(k *builtKind) {
 		return
 	}
 	k.pin, k.notes, k.recovery = api.Pin, api.Notes, api.Recovery()
+	k.references = referencesIn(api.Definition.Fields, k.Rule.Fields, "", w.inferred.Why[k.Rule], w.in.docs.Page(k.Rule))
 	for i, o := range api.Objects {
 		w.object(api, o, earlier[i].Earlier, api.Shared, w.in.docs.Example(k.Rule))
 	}

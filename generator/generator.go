@@ -67,16 +67,16 @@ func Generate(ctx context.Context, o Options) (report *Report, err error) {
 	if rulesErr != nil {
 		in.config.Name = model.Label(in.config.Name)
 	}
-	in.docs.Apply(rules)
-	provider, namingErr := model.NewProvider(in.config, in.schema, rules, in.pins)
-	faults := errors.Join(in.faults, rulesErr, namingErr)
+	inferred, inferErr := in.infer(rules)
+	provider, namingErr := model.NewProvider(in.config, in.schema, rules, in.pins, inferred.Naming)
+	faults := errors.Join(in.faults, rulesErr, inferErr, namingErr)
 	change, err := output.Begin(output.Planewright, o.Out, o.Check || faults != nil)
 	if err != nil {
 		return nil, errors.Join(faults, err)
 	}
 	defer func() { err = errors.Join(err, change.Close()) }()
 
-	r := &run{Options: o, in: in, provider: provider, change: change}
+	r := &run{Options: o, in: in, inferred: inferred, provider: provider, change: change}
 	err = errors.Join(faults, r.writeAll(ctx))
 	if ctx.Err() != nil {
 		return nil, fmt.Errorf("stopped before anything was changed: %w", context.Cause(ctx))

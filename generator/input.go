@@ -35,6 +35,8 @@ type input struct {
 
 	docs         *docs.Provider
 	docsWarnings []docs.Warning
+	// lostIdentities is set if the repo's schema had what the new one lacks.
+	lostIdentities bool
 
 	// faults are those that the run can go on from, with a default in place of what is faulty.
 	faults error
@@ -67,6 +69,7 @@ func (in *input) readSchemaAndDocs(ctx context.Context, o Options) (err error) {
 	if !in.pins.Fit(in.schema) {
 		return fmt.Errorf("no type in the schema is named like those that %s has published, so it is another provider's; give that a folder of its own, or remove %s", o.Out, pinsFile)
 	}
+	in.lostIdentities = o.Schema != "" && losesIdentities(in.schema, o.Out)
 	if in.schemaInRepo && output.Planewright.Edited(o.Out, schemaFile) {
 		in.faults = errors.Join(in.faults, fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile))
 	}

@@ -1,8 +1,11 @@
 package generator
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/generator/internal/output"
@@ -13,6 +16,7 @@ import (
 type Report struct {
 	// Name and RootGroup are the provider's, as configured or by default.
 	Name, RootGroup string
+	Edition         int
 	// Family is set if the provider is split by API group.
 	Family bool
 	// Kinds are sorted by group and name. Each is in both scopes.
@@ -44,6 +48,38 @@ type Kind struct {
 	// arguments in LookupNeeds; a manifest without them needs a person.
 	LookedForBy string
 	LookupNeeds []string
+	// Guessed is set if that way is not known to work.
+	Guessed    bool
+	References []Reference
+}
+
+// Reference is a way for an argument to take its value from another kind.
+type Reference struct {
+	// Field is a Terraform path without indexes, and Target a Terraform type, with "data." in front for a data source.
+	Field, Target string
+	// Attribute is empty for the target's external name.
+	Attribute string
+	// Why says what the reference follows from.
+	Why string
+}
+
+func referencesIn(fields kinds.Fields, rules *config.FieldRules, prefix string, why map[string]string, page *docs.Page) (all []Reference) {
+	for _, f := range fields {
+		own := rules.Child(f.Schema.Name)
+		if own == nil || f.Views&kinds.ForProvider == 0 {
+			continue
+		}
+		path := prefix + f.Schema.Name
+		for _, ref := range own.Rule().References {
+			reason := "a rule"
+			if page.References[path] == (docs.Target{Resource: ref.Resource, Attribute: ref.Attribute}) {
+				reason = "an example in the provider's documentation"
+			}
+			all = append(all, Reference{path, cmp.Or(ref.Resource, "data."+ref.DataSource), ref.Attribute, cmp.Or(why[path], reason)})
+		}
+		all = append(all, referencesIn(f.Fields, own, path+".", why, page)...)
+	}
+	return all
 }
 
 // Note is something that the author should know.
@@ -63,17 +99,21 @@ func (n Note) String() string {
 
 func (r *run) report(files output.Result) *Report {
 	report := &Report{
-		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Family: r.in.config.Family,
+		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Edition: max(r.in.config.Edition, 1), Family: r.in.config.Family,
 		Written: files.Written, Removed: files.Removed, Missing: files.Missing, Edited: files.Edited, Unchanged: files.Unchanged,
 	}
-	notes := slices.Concat(r.provider.Notes, r.configs.Notes)
+	notes := slices.Concat(r.provider.Notes, r.configs.Notes, r.inferred.Notes)
 	for _, k := range r.kinds {
 		notes = append(notes, k.notes...)
 		report.Kinds = append(report.Kinds, Kind{
 			TerraformType: k.Rule.Type, DataSource: k.Rule.DataSource,
 			Group: kinds.APIGroup(r.provider.RootGroup, k.Group.Name, false), Version: k.Version, Kind: k.Name, Plural: k.Plural,
-			Rung: int(k.recovery.Outcome), LookedForBy: k.recovery.By, LookupNeeds: k.recovery.Given,
+			Rung: int(k.recovery.Outcome), LookedForBy: k.recovery.By, LookupNeeds: k.recovery.Given, Guessed: k.recovery.Guess, References: k.references,
 		})
+	}
+	if r.in.lostIdentities {
+		const text = "had resource identities, and the new schema has none, so more kinds need a person after an interrupted create; OpenTofu leaves them out, so use --plugin"
+		notes = slices.Insert(notes, 0, model.Note{Topic: model.Warning, Resource: schemaFile, Text: text})
 	}
 	if r.configWarning != "" {
 		notes = append(notes, model.Note{Topic: model.Warning, Resource: scaffold.ConfigFile, Text: r.configWarning})

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/planewright/planewright/generator/internal/infer"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/generator/internal/output"
 )
@@ -15,6 +16,7 @@ import (
 type run struct {
 	Options
 	in       *input
+	inferred infer.Result
 	provider *model.Provider
 	change   *output.Change
 
@@ -30,9 +32,10 @@ type run struct {
 // builtKind is what is kept of a kind's model after its files are written.
 type builtKind struct {
 	*model.Kind
-	pin      []byte
-	notes    []model.Note
-	recovery model.Recovery
+	pin        []byte
+	notes      []model.Note
+	recovery   model.Recovery
+	references []Reference
 }
 
 // writer is one worker. It keeps going after a fault, so that a run reports them all.

@@ -24,6 +24,7 @@ type generateCommand struct {
 	Out    string `required:"" placeholder:"DIR" help:"The provider repo to write or update."`
 
 	Config    string   `placeholder:"FILE" help:"The configuration. The default is the repo's config/provider.yaml."`
+	Edition   int      `placeholder:"N" help:"The edition of the defaults. Edition 2 infers names, references and recovery; the default is 1."`
 	Include   []string `sep:"none" placeholder:"REGEX" help:"Take only the resource types that match. Repeatable."`
 	Exclude   []string `sep:"none" placeholder:"REGEX" help:"Leave out the resource types that match. Repeatable."`
 	Provider  string   `placeholder:"NAME" help:"Which provider to take from a file that has several."`
@@ -32,6 +33,7 @@ type generateCommand struct {
 	Docs      string   `placeholder:"DIR|FILE" help:"The provider's Markdown docs, or upjet's provider-metadata.yaml, for descriptions, examples and references. The repo keeps what is taken."`
 	Runtime   string   `placeholder:"DIR|VERSION" help:"The Planewright that a new repo requires. The default is this one."`
 
+	Report  string           `placeholder:"FILE" help:"Write each kind's names, recovery and references there as JSON, with all the warnings."`
 	Check   bool             `help:"Write nothing, list the stale, missing and hand-edited files, and exit with 1 if there are any."`
 	Version kong.VersionFlag `help:"Print the version."`
 }
@@ -40,6 +42,11 @@ func (f *generateCommand) run(ctx context.Context, o Options, stdout, stderr io.
 	report, err := f.generate(ctx, o, stderr)
 	if err != nil {
 		return err
+	}
+	if f.Report != "" {
+		if err := writeReport(f.Report, report); err != nil {
+			return err
+		}
 	}
 	if !f.Check {
 		printSummary(stdout, f.Out, report)
@@ -92,6 +99,7 @@ func (f *generateCommand) config(linked Options) (c *config.Provider, err error)
 		c, err = generator.RepoConfig(f.Out)
 	}
 	c = cmp.Or(c, &config.Provider{})
+	c.Edition = cmp.Or(f.Edition, c.Edition)
 	c.Module, c.RootGroup = cmp.Or(f.Module, c.Module), cmp.Or(f.RootGroup, c.RootGroup)
 	if f.Include != nil {
 		c.Include = f.Include

@@ -44,7 +44,7 @@ func Ways(def *kinds.Definition, plansID bool) (ways []Way) {
 	switch {
 	case def.DataSource || (rules.StateOnly != nil && *rules.StateOnly):
 		return nil
-	case def.LookupSchema != nil || (rules.Lookup != nil && rules.Lookup.Hook):
+	case !IsGuessed(def) && (def.LookupSchema != nil || (rules.Lookup != nil && rules.Lookup.Hook)):
 		return []Way{{By: Lookup}}
 	case plansID:
 		ways = []Way{{By: PlannedID}}
@@ -69,7 +69,15 @@ func Ways(def *kinds.Definition, plansID bool) (ways []Way) {
 	case id != nil:
 		ways = append(ways, Way{By: IDArgument, Needs: []*schema.Field{id}, Assigned: isAssigned(id)})
 	}
+	if IsGuessed(def) {
+		ways = append(ways, Way{By: Lookup})
+	}
 	return ways
+}
+
+// IsGuessed reports whether a kind's lookup is a guess.
+func IsGuessed(def *kinds.Definition) bool {
+	return def.Behaviour.Lookup != nil && def.Behaviour.Lookup.Guess
 }
 
 // RequiredIdentity returns the attributes without which an identity names no object.

@@ -13,9 +13,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Format is the version of the table that this release writes. It reads that
-// version and all earlier ones.
-const Format = 1
+// Format is the latest version of the table. This release reads it and all earlier ones.
+// Version 2 may have guesses and default names, which an earlier runtime would get wrong.
+const Format = 2
 
 // ProviderConfigVersion is the API version of the generated ProviderConfig kinds.
 const ProviderConfigVersion = "v1beta1"

@@ -4,6 +4,7 @@
 package docs
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -33,6 +34,7 @@ type Page struct {
 	Fields      map[string]string `json:"fields,omitempty"`
 	Example     Example           `json:"example,omitempty"`
 	References  map[string]Target `json:"references,omitempty"`
+	Import      Import            `json:"import,omitzero"`
 }
 
 // Example is a resource's arguments in Terraform's JSON syntax, where a string
@@ -90,8 +92,11 @@ func (p *Provider) Example(rule *config.Rule) Example {
 	return nil
 }
 
-// Apply fills in the descriptions that the schema lacks, and suggests references.
-func (p *Provider) Apply(rules *config.Rules) {
+// Page returns what is said of a kind, which may be nothing.
+func (p *Provider) Page(rule *config.Rule) *Page { return cmp.Or(p.page(rule), &Page{}) }
+
+// Describe fills in the descriptions that the schema lacks.
+func (p *Provider) Describe(rules *config.Rules) {
 	for _, rule := range slices.Concat(rules.Resources, rules.DataSources) {
 		page := p.page(rule)
 		if page == nil {
@@ -103,7 +108,14 @@ func (p *Provider) Apply(rules *config.Rules) {
 			described.Description = page.Description
 		}
 		rule.Schema = &described
-		if rule.Inherited != nil {
+	}
+}
+
+// Refer suggests the references that the examples show.
+func (p *Provider) Refer(rules *config.Rules) {
+	for _, rule := range slices.Concat(rules.Resources, rules.DataSources) {
+		page := p.page(rule)
+		if page == nil || rule.Inherited != nil {
 			continue
 		}
 		for _, path := range slices.Sorted(maps.Keys(page.References)) {

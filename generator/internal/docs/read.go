@@ -136,6 +136,7 @@ func (r *reader) readPage(root, file string) {
 		examples, unreadable = append(examples, found...), cmp.Or(unreadable, err)
 	}
 	page.learn(schemas[name].Body, examples)
+	page.Import = readImport(schemas[name].Body, name, string(text))
 	if len(examples) == 0 && unreadable != nil {
 		r.warn(full, "its example cannot be read: %v", unreadable)
 	} else if len(examples)+len(page.Fields) == 0 {

@@ -68,7 +68,7 @@ func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
 		}
 	}
 	for _, n := range nodes {
-		summary := Summary{&n.Field, n.doc, n.isRequired() && n.Schema.Name != k.nameArgument()}
+		summary := Summary{&n.Field, n.doc, n.isRequired() && !k.fillsName(n.Schema.Name)}
 		if n.Views&arguments != 0 {
 			api.Arguments = append(api.Arguments, summary)
 		} else if n.Views != 0 {
@@ -138,8 +138,10 @@ func managedTypes(k *Kind, doc string, nodes []*node, rules []Rule) (root, spec,
 	parameters := b.view("Parameters", "holds the arguments.", nodes, kinds.ForProvider)
 	observation := b.view("Observation", "holds what the provider reports.", nodes, kinds.AtProvider)
 
-	if parameters.Struct != nil && k.nameArgument() != "" {
-		leaveOutOfExample(parameters.Struct, fieldsOf(nodes).Named(k.nameArgument()).JSON)
+	for _, n := range nodes {
+		if parameters.Struct != nil && k.fillsName(n.Schema.Name) {
+			leaveOutOfExample(parameters.Struct, n.JSON)
+		}
 	}
 	spec.Fields = []Field{{Type: Type{Known: ManagedSpec}}, {
 		GoName: "ForProvider", JSON: "forProvider", Type: parameters, ByValue: nodes != nil, Always: nodes != nil, Required: true, InExample: true,

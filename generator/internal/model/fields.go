@@ -246,10 +246,14 @@ var (
 	secretWords = []string{"pass", "secret", "token", "credential", "_key"}
 )
 
+// LooksSecret goes by a field's name.
+func LooksSecret(name string) bool {
+	return slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) }) && secretEnding.MatchString(name)
+}
+
 func (s *walker) warnIfLooksSecret(n *node) {
 	name := n.Schema.Name
-	if n.Views != 0 && !n.extra && n.Schema.Shape.Innermost().Kind == schema.String && n.rules.Rule().Sensitive == nil &&
-		slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) }) && secretEnding.MatchString(name) {
+	if n.Views != 0 && !n.extra && n.Schema.Shape.Innermost().Kind == schema.String && n.rules.Rule().Sensitive == nil && LooksSecret(name) {
 		s.note(Warning, n, "looks secret, but the provider does not mark it; set sensitive to true or false")
 	}
 }

@@ -145,8 +145,11 @@ func (n *namer) applicant(rule *config.Rule) applicant {
 	if rule.NamespacedVersion != k.Version {
 		k.NamespacedVersion = rule.NamespacedVersion
 	}
-	k.pin = cmp.Or(n.pins.kinds[k.Source()], &KindPin{})
+	k.pin, k.inferred = cmp.Or(n.pins.kinds[k.Source()], &KindPin{}), n.pins.inferred[k.Source()]
 	group, kind := defaultNames(rule.Type, rule.DataSource)
+	if n.naming != nil && rule.Inherited == nil {
+		group, kind = n.naming(rule.Type, rule.DataSource)
+	}
 	if rule.Group != nil {
 		group = *rule.Group
 	} else if k.namesArePinned() {

@@ -19,14 +19,18 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-// pinsFormat is the version that this release writes. It reads all earlier ones.
-const pinsFormat = 1
+// pinsFormat is the latest version, which a repo has from edition 2 on. This release reads all earlier ones.
+const pinsFormat = 2
 
 // Pins is what earlier runs published. The zero Pins is that of a first run.
 type Pins struct {
 	// kinds is keyed by Kind.Source.
 	kinds    map[string]*KindPin
 	provider FieldPins
+	// edition is zero for the first. inferred has what this run's kinds are to be pinned with.
+	edition          int
+	inferred         map[string]*config.Resource
+	providerInferred map[string]config.Field
 }
 
 // KindPin is what one kind was published as.
@@ -40,6 +44,8 @@ type KindPin struct {
 	// Rule is what the configuration said of these names.
 	Rule   string    `json:"rule,omitempty"`
 	Fields FieldPins `json:"fields,omitempty"`
+	// Inferred is what no rule said, and was worked out.
+	Inferred *config.Resource `json:"inferred,omitempty"`
 }
 
 func (p *KindPin) singular() string { return cmp.Or(p.Singular, strings.ToLower(p.Kind)) }
@@ -64,10 +70,12 @@ const (
 )
 
 type pinsFile struct {
-	Comment  string              `json:"comment"`
-	Format   int                 `json:"format"`
-	Provider FieldPins           `json:"provider"`
-	Kinds    map[string]*KindPin `json:"kinds"`
+	Comment          string                  `json:"comment"`
+	Format           int                     `json:"format"`
+	Edition          int                     `json:"edition,omitempty"`
+	ProviderInferred map[string]config.Field `json:"providerInferred,omitempty"`
+	Provider         FieldPins               `json:"provider"`
+	Kinds            map[string]*KindPin     `json:"kinds"`
 }
 
 // ParsePins reads what Pins.Encode wrote, and an author may have edited.
@@ -90,7 +98,7 @@ func ParsePins(data []byte) (*Pins, error) {
 	for _, source := range slices.Sorted(maps.Keys(file.Kinds)) {
 		errs = append(errs, file.Kinds[source].check(source))
 	}
-	return &Pins{kinds: file.Kinds, provider: file.Provider}, errors.Join(errs...)
+	return &Pins{kinds: file.Kinds, provider: file.Provider, edition: file.Edition, providerInferred: file.ProviderInferred}, errors.Join(errs...)
 }
 
 var (
@@ -129,7 +137,11 @@ func (p *Pins) Encode(comment string, provider FieldPins, current map[string]jso
 	if provider == nil {
 		provider = p.provider
 	}
-	out, err := json.Marshal(pinsFile{Comment: comment, Format: pinsFormat, Provider: provider})
+	head := pinsFile{Comment: comment, Format: 1, Provider: provider}
+	if p.edition > 1 {
+		head.Format, head.Edition, head.ProviderInferred = pinsFormat, p.edition, p.providerInferred
+	}
+	out, err := json.Marshal(head)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +163,7 @@ func (p *Pins) Encode(comment string, provider FieldPins, current map[string]jso
 }
 
 func (k *Kind) encodePin(nodes []*node) (json.RawMessage, error) {
-	pin := KindPin{Group: k.Group.Name, Kind: k.Name, Plural: k.Plural, Rule: k.configuredNames(), Fields: pinsOf(nodes)}
+	pin := KindPin{Group: k.Group.Name, Kind: k.Name, Plural: k.Plural, Rule: k.configuredNames(), Fields: pinsOf(nodes), Inferred: k.inferred}
 	if k.Version != defaultVersion {
 		pin.Version = k.Version
 	}

@@ -37,6 +37,20 @@ type Provider struct {
 	rules   *config.Rules
 	pins    *Pins
 	targets map[source]*Kind
+	naming  Naming
+}
+
+// Naming gives a type the short group and the Kind that it has unless a rule or a pin says otherwise.
+type Naming func(terraformType string, dataSource bool) (group, kind string)
+
+// TableFormat is the earliest version of the table of kinds that can hold the provider.
+func (p *Provider) TableFormat() int {
+	if slices.ContainsFunc(p.rules.Resources, func(r *config.Rule) bool {
+		return r.Behaviour.DefaultName != nil || (r.Behaviour.Lookup != nil && r.Behaviour.Lookup.Guess)
+	}) {
+		return kinds.Format
+	}
+	return 1
 }
 
 // source is the Terraform side of a kind.
@@ -65,7 +79,8 @@ type Kind struct {
 	// NamespacedVersion is empty where it is Version.
 	NamespacedVersion string
 
-	pin *KindPin
+	pin      *KindPin
+	inferred *config.Resource
 	// plainFields is the kind's fields without references, for those who refer to it.
 	plainFields func() []*node
 }
@@ -154,12 +169,12 @@ func (p *Provider) Packages(g *Group) iter.Seq2[Package, []string] {
 	}
 }
 
-// NewProvider names the kinds. c has its Name, Module and RootGroup. Beside an
+// NewProvider names the kinds. c has its Name, Module and RootGroup. naming is nil for the first edition's. Beside an
 // error it returns the kinds that could be named, so that a run can report the rest.
-func NewProvider(c *config.Provider, s *schema.Provider, rules *config.Rules, pins *Pins) (*Provider, error) {
+func NewProvider(c *config.Provider, s *schema.Provider, rules *config.Rules, pins *Pins, naming Naming) (*Provider, error) {
 	p := &Provider{
 		Name: c.Name, Module: c.Module, RootGroup: c.RootGroup, Budget: MaxCRDSize,
-		schema: s, rules: rules, pins: pins, targets: map[source]*Kind{},
+		schema: s, rules: rules, pins: pins, targets: map[source]*Kind{}, naming: naming,
 	}
 	err := p.nameKinds()
 	slices.SortFunc(p.Groups, func(a, b *Group) int { return cmp.Compare(a.Name, b.Name) })

@@ -1,6 +1,9 @@
 package model
 
 import (
+	"k8s.io/utils/ptr"
+
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/internal/search"
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -24,6 +27,8 @@ type Recovery struct {
 	By string
 	// Given lists optional arguments. A manifest that leaves one out needs a person.
 	Given []string
+	// Guess is set if that way is not known to work.
+	Guess bool
 }
 
 // Recovery names the first of the runtime's ways to look that serves every manifest,
@@ -38,8 +43,8 @@ func (api *API) Recovery() Recovery {
 	}
 	best := Recovery{Outcome: NeedsPerson}
 	for _, way := range search.Ways(def, api.Kind.Rule.PlansID) {
-		given, usable := optionalNeeds(way, def.Fields)
-		found := Recovery{Outcome: FoundAgain, By: lookedForBy(way.By, def), Given: given}
+		given, usable := optionalNeeds(way, def)
+		found := Recovery{Outcome: FoundAgain, By: lookedForBy(way.By, def), Given: given, Guess: way.By == search.Lookup && search.IsGuessed(def)}
 		if usable && len(given) == 0 {
 			return found
 		} else if usable && best.Outcome == NeedsPerson {
@@ -50,9 +55,9 @@ func (api *API) Recovery() Recovery {
 }
 
 // optionalNeeds returns what a way needs that a manifest may leave out, and whether a manifest can give it all.
-func optionalNeeds(way search.Way, fields kinds.Fields) (names []string, usable bool) {
+func optionalNeeds(way search.Way, def *kinds.Definition) (names []string, usable bool) {
 	for _, need := range way.Needs {
-		f := fields.Named(need.Name)
+		f := def.Fields.Named(need.Name)
 		if f == nil || f.Secret || f.Views&kinds.ForProvider == 0 || f.Schema.Shape.Kind != need.Shape.Kind {
 			return nil, false
 		}
@@ -60,7 +65,7 @@ func optionalNeeds(way search.Way, fields kinds.Fields) (names []string, usable 
 		if !need.Shape.Kind.IsPrimitive() && way.By != search.Template {
 			return nil, false
 		}
-		if !f.Schema.Required {
+		if !f.Schema.Required && need.Name != ptr.Deref(def.Behaviour.DefaultName, "") {
 			names = append(names, f.JSON)
 		}
 	}
@@ -82,8 +87,17 @@ func lookedForBy(by search.By, def *kinds.Definition) string {
 	case lookup.Hook:
 		return "a lookup in the provider's code"
 	case lookup.List:
-		return "the provider's list call"
+		return "the provider's list call" + withTag(lookup)
+	case lookup.DataSource != "":
+		return "the data source " + lookup.DataSource + withTag(lookup)
 	default:
-		return "the data source " + lookup.DataSource
+		return "an ID that follows from its arguments"
 	}
+}
+
+func withTag(lookup *config.Lookup) string {
+	if lookup.Guess && lookup.OwnerTag != "" {
+		return " and an ownership tag in " + lookup.OwnerTag
+	}
+	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"k8s.io/apiserver/pkg/cel"
+	"k8s.io/utils/ptr"
 
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -83,7 +84,7 @@ func has(object, field string, typed bool) string {
 // specRules returns the rules for a resource's required top-level arguments.
 func specRules(k *Kind, nodes []*node) []Rule {
 	required := slices.DeleteFunc(slices.Clone(nodes), func(n *node) bool {
-		return !n.isRequired() || n.Schema.Name == k.nameArgument() || (n.published != nil && n.published.Identifier)
+		return !n.isRequired() || k.fillsName(n.Schema.Name) || (n.published != nil && n.published.Identifier)
 	})
 	var rules []Rule
 	for group := range slices.Chunk(required, max(1, (len(required)+maxPolicyRules-1)/maxPolicyRules)) {
@@ -109,6 +110,11 @@ func specRules(k *Kind, nodes []*node) []Rule {
 		rules = append(rules, rule)
 	}
 	return rules
+}
+
+// fillsName reports whether an argument that a manifest leaves out comes from its metadata.
+func (k *Kind) fillsName(argument string) bool {
+	return argument == k.nameArgument() || argument == ptr.Deref(k.Rule.Behaviour.DefaultName, "")
 }
 
 // nameArgument is the argument that the external name fills, if there is one.

@@ -16,7 +16,7 @@ func Provider(t schematest.Fataler, s *schema.Provider, configuration string) *m
 	c.Name, c.Module, c.RootGroup = "acme", "example.org/acme", "acme.example.org"
 	rules, err := config.Resolve(c, s)
 	must(t, err)
-	p, err := model.NewProvider(c, s, rules, &model.Pins{})
+	p, err := model.NewProvider(c, s, rules, &model.Pins{}, nil)
 	must(t, err)
 	return p
 }

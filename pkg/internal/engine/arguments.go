@@ -34,6 +34,8 @@ type arguments struct {
 	public func() []string
 	refers bool
 	uses   record.Uses
+	// defaultName is nil unless the manifest leaves the object's name open.
+	defaultName *string
 
 	invalid error
 	// Why values are unknown, in forProvider and in initProvider.
@@ -115,6 +117,11 @@ func (s *subject) completeArguments(forProvider map[string]any) {
 	}
 	if s.creating {
 		a.Config = finder.Fill(a.Config, s.record.Naming)
+	}
+	if s.finder.LacksName(a.Config) {
+		if a.defaultName = new(s.defaultName()); *a.defaultName != "" {
+			a.Config = values.WithAttr(a.Config, s.finder.DefaultName(), cty.StringVal(*a.defaultName))
+		}
 	}
 	if field := def.Schema.Body.Field(timeoutsField); len(def.Behaviour.Timeouts) > 0 && field != nil && field.Shape.Kind == schema.Object {
 		timeouts := lifecycle.Complete(field.Shape, a.Config.GetAttr(timeoutsField))

@@ -19,6 +19,7 @@ import (
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
@@ -35,6 +36,8 @@ type Kind struct {
 	Hooks    config.Hooks
 	Provider *kinds.Settings
 	Timing   recovery.Timing
+
+	experience finder.Experience
 }
 
 // Resource returns the kind's calls on an instance of the Terraform provider.
@@ -66,6 +69,8 @@ type Request struct {
 // Login is a configured instance of the Terraform provider.
 type Login struct {
 	Instance plugin.Provider
+	// Spare lends a second instance, for calls that may crash one.
+	Spare func(context.Context) (_ plugin.Provider, release func(), _ error)
 	// Settings are its arguments. Key changes whenever they do, and Identity whenever the account might have.
 	Settings      cty.Value
 	Key, Identity string
@@ -227,7 +232,7 @@ func (s *subject) assess(ctx context.Context) (Action, error) {
 		s.out.Store = true
 	}
 	where, err := locator{s}.locate(ctx)
-	if where == found && err == nil {
+	if s.followName(ctx); where == found && err == nil {
 		where, err = owner{s}.establish(ctx)
 	}
 	s.noteStaleName()

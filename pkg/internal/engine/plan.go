@@ -153,6 +153,7 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 		return deleter{p}.finishReplacement(ctx, c)
 	}
 	p.known.applied, p.known.deleteFailed = p.specGeneration(), false
+	p.finder.TryGuess(ctx, p.arguments.Config, p.known.State)
 	p.showUnmet()
 	return UpToDate, nil
 }

@@ -46,7 +46,7 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 	decision := recovery.Decide(facts)
 	if decision.Step == recovery.Look {
 		var err error
-		if seen, err = l.lookForCreated(ctx, facts.SameAccount); err != nil {
+		if seen, err = l.lookForCreated(ctx, facts); err != nil {
 			return notYetKnown, err
 		}
 		facts.Finding, facts.RetryIsSafe = seen.finding, seen.retryIsSafe
@@ -73,6 +73,11 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 		if unclearPolicy != nil && intent.Phase() == record.Refused {
 			return notYetKnown, unclearPolicy
 		}
+		if decision.Doubt == recovery.MayBeOverlooked && l.record.Claim != "" {
+			// What turns up under the name from now on may be anybody's.
+			l.out.Release = l.record.Claim
+			l.record.TakeClaim("")
+		}
 		return notYetKnown, l.askAboutCreate(decision.Doubt, seen.object)
 	case recovery.Retry:
 		return provenAbsent, nil
@@ -84,11 +89,11 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 	return provenAbsent, nil
 }
 
-func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen look, _ error) {
+func (l locator) lookForCreated(ctx context.Context, facts recovery.Facts) (seen look, _ error) {
 	search, err := l.searchOfIntent(ctx)
 	if search == nil && err == nil {
 		// The object had this name before, or a person gave it, so it may be adopted without proof.
-		if l.name != "" && sameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
+		if l.name != "" && facts.SameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
 			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config, ownership.Object{}); err == nil && named.Exists() {
 				return look{finding: recovery.FoundOwn, object: named, unproven: true}, nil
 			}
@@ -98,22 +103,28 @@ func (l locator) lookForCreated(ctx context.Context, sameAccount bool) (seen loo
 	if err == nil {
 		seen.object, err = search.Look(ctx)
 	}
+	// Until the cloud has settled nothing rests on the proof, which takes further calls.
+	settling := !facts.Intent.Invalid && facts.Settling(facts.Now.Sub(facts.Intent.Ended)) > 0
 	switch {
+	case search != nil && !seen.object.Exists() && (!search.IsProven() || (err == nil && !settling && !search.ProvesAbsence(ctx))):
+		seen.finding = recovery.GuessedNothing
 	case err != nil:
 		seen.finding, seen.err = recovery.LookFailed, err
 	case !seen.object.Exists():
 		seen.finding = recovery.FoundNothing
-		if search.ByName && l.record.Intent.Phase() == record.Refused {
+		if search.IsUnique() && l.record.Intent.Phase() == record.Refused {
 			next, _ := l.finder.Search(ctx, l.arguments.Config, l.record.Attempt) // Without one, a retry is not known to be safe.
 			seen.retryIsSafe = search.Same(next)
 		}
 	case search.ByOwner:
 		seen.finding = recovery.FoundOwn
+		search.Recovered()
 	default:
 		// This error is no failed look, which an answer could override: the object is there.
 		claimed, err := l.request.Inputs.HoldsClaim(ctx, search.Key)
 		if seen.finding = recovery.FoundUnclaimed; claimed {
 			seen.finding = recovery.FoundClaimed
+			search.Recovered()
 		}
 		return seen, err
 	}
@@ -167,6 +178,8 @@ func (l locator) askAboutCreate(doubt recovery.Doubt, object lifecycle.State) er
 	switch doubt {
 	case recovery.MayBeInAnotherAccount:
 		why = mask.Errorf("the provider configuration has changed since, so the object may be in another account")
+	case recovery.MayBeOverlooked:
+		why = mask.Errorf("a look found nothing, which for this kind does not show that there is nothing")
 	case recovery.MayBeAnothers:
 		why = mask.Errorf("%q exists, but may be another resource's", l.finder.ExternalName(object))
 	}

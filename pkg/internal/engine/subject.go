@@ -50,6 +50,7 @@ func newSubject(k *Kind, r Request) *subject {
 	out := &Assessment{Known: r.Known, Report: status.Report{Fields: k.Fields, Object: r.Resource.Object}}
 	out.Report.Hide(r.Login.Secrets...)
 	f := finder.Finder{Kind: k.Definition, Hooks: k.Hooks, Resource: k.Resource(r.Login.Instance, nil), Provider: k.Provider, Settings: r.Login.Settings, Config: r.Login.Config}
+	f.Experience, f.Spare = &k.experience, r.Login.Spare
 	name := r.Resource.Get(annotation.ExternalName)
 	if known := &r.Known.Record; slices.Contains(known.Superseded, name) {
 		name = known.ExternalName

@@ -144,7 +144,8 @@ func (f Identifier) Naming(name string, state cty.Value) (naming map[string]stri
 	for _, field := range f.Kind.Fields {
 		argument, value := field.Schema.Name, values.Text(state, field.Schema.Name)
 		identifies := isIdentityPart(f.Kind.Schema, argument) && !isScope(field, f.Provider)
-		if isPlainArgument(field) && field.Schema.Computed && (identifies || endsWith(name, value)) && !secrets.Betrays(value) {
+		names := argument == Finder(f).DefaultName() || (field.Schema.Computed && (identifies || endsWith(name, value)))
+		if isPlainArgument(field) && names && !secrets.Betrays(value) {
 			naming = put(naming, argument, value)
 		}
 	}

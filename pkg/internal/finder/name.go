@@ -19,6 +19,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/plugin"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -39,6 +40,10 @@ type Finder struct {
 	Name string
 	// Public returns the text that the manifest shows. A secret that is part of it hides no name.
 	Public func() []string
+	// Experience is what the process has seen of the kind's guess. Spare lends another
+	// instance of the Terraform provider, on which a crash interrupts no operation.
+	Experience *Experience
+	Spare      func(context.Context) (_ plugin.Provider, release func(), _ error)
 	// Warn is told of a hook that failed where no error can be returned.
 	Warn func(error)
 }
@@ -192,6 +197,9 @@ func (f Finder) WouldBeCalled(ctx context.Context, name string, arguments cty.Va
 	if id, err := f.plannedID(ctx, arguments); id != "" && err == nil {
 		target, err := f.target(ctx, name, arguments)
 		return err == nil && target.ID == id
+	}
+	if f.DefaultName() != "" && f.IsNamedByID() && name == f.public(arguments, f.DefaultName()) {
+		return true
 	}
 	return name == cmp.Or(f.plannedName(arguments), f.identityName(f.plannedIdentity(arguments)))
 }

@@ -46,12 +46,15 @@ type Search struct {
 	ByName bool
 	// ByOwner is set when only our own create can have made what the search finds.
 	ByOwner bool
+	// Guessed is set when finding nothing means nothing, unless ProvesAbsence says so.
+	Guessed bool
 
 	finder    Finder
 	arguments cty.Value
 	target    lifecycle.Target
 	query     cty.Value
 	owner     string
+	last      lastLook
 }
 
 func (f Finder) lookup() config.Lookup {
@@ -66,7 +69,8 @@ func (f Finder) Adopts() bool { return f.lookup().Adopt }
 // Tagged returns the arguments with the ownership tag, if the kind has one.
 func (f Finder) Tagged(arguments cty.Value, owner string) cty.Value {
 	lookup := f.lookup()
-	if lookup.OwnerTag == "" {
+	// A guess yields to an identity, which needs no tag.
+	if lookup.OwnerTag == "" || (lookup.Guess && !f.plannedIdentity(arguments).IsNull()) {
 		return arguments
 	}
 	tags := values.Entries(arguments.GetAttr(lookup.OwnerTag))
@@ -106,7 +110,7 @@ func (s *Search) prepare(ctx context.Context, way search.Way) (distinguishing []
 	switch f := s.finder; way.By {
 	case search.Lookup:
 		lookup := f.lookup()
-		if s.query, err = s.buildQuery(lookup); errors.Is(err, errGap) {
+		if s.query, err = s.buildQuery(lookup); errors.Is(err, errGap) || (err != nil && lookup.Guess) {
 			// Without that value the lookup could find another resource's object.
 			return nil, nil
 		} else if err != nil {
@@ -118,6 +122,9 @@ func (s *Search) prepare(ctx context.Context, way search.Way) (distinguishing []
 			if f.Kind.Schema.Body.Field(argument).Required {
 				distinguishing = append(distinguishing, codec.Plain(s.arguments.GetAttr(argument)))
 			}
+		}
+		if s.Guessed = lookup.Guess; s.Guessed {
+			distinguishing = s.prepareGuess(distinguishing)
 		}
 	case search.PlannedID:
 		if s.target.ID, err = f.plannedID(ctx, s.arguments); s.target.ID != "" {
@@ -150,7 +157,7 @@ func (s *Search) Same(other *Search) bool {
 func (s *Search) buildQuery(lookup config.Lookup) (cty.Value, error) {
 	if lookup.Hook && s.finder.Hooks.Lookup == nil {
 		return cty.NilVal, errors.New("the rule says hook: true, but the provider was built without a Lookup hook for this kind")
-	} else if lookup.Hook {
+	} else if s.finder.Kind.LookupSchema == nil {
 		return cty.EmptyObjectVal, nil
 	}
 	query := map[string]any{}
@@ -189,6 +196,8 @@ func (s *Search) fill(raw any) (filled any, err error) {
 func (s *Search) Look(ctx context.Context) (lifecycle.State, error) {
 	if s.ByName {
 		return s.lookByName(ctx)
+	} else if s.Guessed {
+		return s.lookByGuess(ctx)
 	}
 	targets, err := s.candidates(ctx)
 	if err != nil {
@@ -246,7 +255,9 @@ func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 		ids, err := hook.Call("Lookup", func() ([]string, error) { return f.Hooks.Lookup(ctx, request) })
 		return targetsOf(ids), err
 	}
-	if lookup.List {
+	if f.Kind.LookupSchema == nil {
+		return nil, nil
+	} else if lookup.List {
 		return f.Resource.List(ctx, f.Kind.LookupSchema, s.queryInScope())
 	}
 	source := f.Resource
@@ -257,6 +268,8 @@ func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 		if none, _ := regexp.MatchString(lookup.NotFound, answer.Error()); none {
 			return nil, nil
 		}
+	} else if lookup.Guess && saysAbsent(err) {
+		return nil, nil
 	}
 	if err != nil {
 		return nil, err

@@ -40,6 +40,8 @@ const (
 	// FoundClaimed is an object whose name the resource has held the claim of all along, and FoundUnclaimed any other.
 	FoundClaimed
 	FoundUnclaimed
+	// GuessedNothing is a look that could have found the object, but cannot show that there is none.
+	GuessedNothing
 )
 
 // Facts is what is known of a create that left no state.
@@ -112,6 +114,7 @@ const (
 	CannotBeLookedFor
 	MayBeInAnotherAccount
 	MayBeAnothers
+	MayBeOverlooked
 )
 
 // Decision is a step, with the wait of Wait and LookAgain, and the doubt of Ask.
@@ -140,6 +143,8 @@ func Decide(f Facts) Decision {
 		return Decision{Step: Adopt}
 	case f.Finding == NoWayToLook:
 		return inDoubt(f, CannotBeLookedFor)
+	case f.Finding == GuessedNothing:
+		return afterGuessingNothing(f)
 	case !f.SameAccount:
 		return inDoubt(f, MayBeInAnotherAccount)
 	case f.Finding == FoundClaimed:
@@ -171,6 +176,13 @@ func afterFindingNothing(f Facts) Decision {
 	default:
 		return Decision{Step: Create}
 	}
+}
+
+func afterGuessingNothing(f Facts) Decision {
+	if wait := f.Settling(f.Now.Sub(f.Intent.Ended)); wait > 0 && f.Intent.Phase() != record.Refused {
+		return unlessAnswered(f, Decision{Step: LookAgain, After: wait})
+	}
+	return inDoubt(f, MayBeOverlooked)
 }
 
 func inDoubt(f Facts, doubt Doubt) Decision {

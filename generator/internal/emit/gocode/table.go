@@ -93,7 +93,7 @@ func Base(dst []byte, p *model.Provider, configs []model.Package) ([]byte, error
 	f.Var().Id("settings").String()
 	f.Comment("Table returns the table of some groups.")
 	f.Func().Id("Table").Params(jen.Id("groups").Op("...").Qual(kindsPath, "Group")).Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}",
-		keyed("Format", jen.Lit(kinds.Format)),
+		keyed("Format", jen.Lit(p.TableFormat())),
 		keyed("Name", jen.Lit(p.Name)),
 		keyed("RootGroup", jen.Lit(p.RootGroup)),
 		keyed("Settings", jen.Id("settings")),

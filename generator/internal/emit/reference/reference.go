@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/planewright/planewright/generator/internal/model"
 )
 
@@ -47,6 +49,9 @@ func externalName(api *model.API) string {
 	if api.Definition.Behaviour.NamedByMetadata {
 		return "The annotation `crossplane.io/external-name`, or else `metadata.name`. An object that has the name already is adopted."
 	}
+	if f := api.Definition.Fields.Named(ptr.Deref(api.Definition.Behaviour.DefaultName, "")); f != nil {
+		sentences += " When a manifest leaves " + code(f.JSON) + " out, a new object takes it from `metadata.name`."
+	}
 	if naming == nil {
 		return sentences
 	}
@@ -72,6 +77,10 @@ func recovery(r model.Recovery) string {
 		return "A data source creates nothing, so there is nothing to recover."
 	case model.FoundAgain:
 		sentences := "**Found again automatically.** " + recorded + "it looks for the object by " + string(text(nil, r.By)) + ", adopts it if it is there, and creates it again if not."
+		if r.Guess {
+			sentences = "**Looked for by a guess.** " + recorded + "it looks for the object by " + string(text(nil, r.By)) + ", and adopts it if it is there. " +
+				"If it finds nothing, it creates again only once that has been seen to work. Until then, " + waysOut
+		}
 		if len(r.Given) > 0 {
 			sentences += " That needs " + codes(r.Given, ", ") + " in the manifest. Where that is not so, the resource needs a person: " + waysOut
 		}
