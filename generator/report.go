@@ -16,7 +16,8 @@ import (
 type Report struct {
 	// Name and RootGroup are the provider's, as configured or by default.
 	Name, RootGroup string
-	Edition         int
+	// Edition is zero if the configuration names none.
+	Edition int
 	// Family is set if the provider is split by API group.
 	Family bool
 	// Kinds are sorted by group and name. Each is in both scopes.
@@ -99,7 +100,7 @@ func (n Note) String() string {
 
 func (r *run) report(files output.Result) *Report {
 	report := &Report{
-		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Edition: max(r.in.config.Edition, 1), Family: r.in.config.Family,
+		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Edition: r.in.config.Edition, Family: r.in.config.Family,
 		Written: files.Written, Removed: files.Removed, Missing: files.Missing, Edited: files.Edited, Unchanged: files.Unchanged,
 	}
 	notes := slices.Concat(r.provider.Notes, r.configs.Notes, r.inferred.Notes)

@@ -42,7 +42,7 @@ type reportReference struct {
 var recoveryNames = map[model.Outcome]string{model.NeverCreates: "state-only", model.FoundAgain: "lookup", model.CreatedAgain: "state-only", model.NeedsPerson: "person"}
 
 func writeReport(file string, r *generator.Report) error {
-	out := reportFile{Edition: r.Edition, Warnings: lines(r.Warnings), Clashes: lines(r.Clashes), Collapsed: lines(r.Collapsed), NotCarried: lines(r.NotCarried)}
+	out := reportFile{Edition: max(r.Edition, 1), Warnings: lines(r.Warnings), Clashes: lines(r.Clashes), Collapsed: lines(r.Collapsed), NotCarried: lines(r.NotCarried)}
 	for _, k := range r.Kinds {
 		references := make([]reportReference, len(k.References))
 		for i, ref := range k.References {

@@ -43,27 +43,64 @@ func printCheck(w io.Writer, repo string, r *generator.Report) bool {
 	return changes == 0
 }
 
-// printSummary goes from the long lists to the totals, which stay on the screen.
+// maxDetails is how many lines fit on a screen above the totals.
+const maxDetails = 32
+
+// printSummary names every kind and note if they fit on one screen, and else counts them.
 func printSummary(w io.Writer, repo string, r *generator.Report) {
-	printRecovery(w, r.Kinds)
-	printCollapsed(w, r.Collapsed)
-	printNotes(w, "Clashes resolved:", r.Clashes)
-	printNotes(w, "Warnings:", r.Warnings)
-	printNotes(w, "Not carried over from upjet:", r.NotCarried)
+	var details strings.Builder
+	printRecovery(&details, r.Kinds)
+	printCollapsed(&details, r.Collapsed)
+	printNotes(&details, "Clashes resolved:", r.Clashes)
+	printNotes(&details, "Warnings:", r.Warnings)
+	printNotes(&details, "Not carried over from upjet:", r.NotCarried)
+	if strings.Count(details.String(), "\n") <= maxDetails {
+		fmt.Fprint(w, details.String())
+	} else {
+		printBriefly(w, r)
+	}
 	if len(r.Edited) > 0 {
 		fmt.Fprintln(w, "Hand edits were undone in:")
 		printWrapped(w, r.Edited)
 		fmt.Fprintln(w)
 	}
-	groups := map[string]bool{}
+	groups, references := map[string]bool{}, 0
 	for _, k := range r.Kinds {
-		groups[k.Group] = true
+		groups[k.Group], references = true, references+len(k.References)
+	}
+	if r.Edition == 0 {
+		fmt.Fprintln(w, "Edition 2 would add references, better names and recovery for more kinds: set `edition: 2`, or use --edition 2 on a first run.")
+	} else if r.Edition > 1 {
+		fmt.Fprintf(w, "Edition %d, with %s.\n", r.Edition, count(references, "reference", "references"))
 	}
 	fmt.Fprintf(w, "%s in %s, in both scopes; %s resolved, %s collapsed, %s.\n",
 		count(len(r.Kinds), "kind", "kinds"), count(len(groups), "group", "groups"), count(len(r.Clashes), "clash", "clashes"),
 		count(len(r.Collapsed), "subtree", "subtrees"), count(len(r.Warnings), "warning", "warnings"))
 	fmt.Fprintf(w, "%s: %s written, %d removed, %d unchanged.\n", repo, count(len(r.Written), "file", "files"), len(r.Removed), r.Unchanged)
 }
+
+func printBriefly(w io.Writer, r *generator.Report) {
+	const shown = 5
+	outcomes, guessed := map[model.Outcome]int{}, 0
+	for _, k := range r.Kinds {
+		if outcomes[model.Outcome(k.Rung)]++; k.Guessed {
+			guessed++
+		}
+	}
+	fmt.Fprintf(w, "After an interrupted create, %d kinds are looked for (%d by a guess), %d are created again, and %d need a person.\n\n",
+		outcomes[model.FoundAgain], guessed, outcomes[model.CreatedAgain], outcomes[model.NeedsPerson])
+	first := func(what string, notes []generator.Note) {
+		if len(notes) > shown {
+			what, notes = fmt.Sprintf("%s, the first %d of %d", what, shown, len(notes)), notes[:shown]
+		}
+		printNotes(w, what+":", notes)
+	}
+	first("Warnings", r.Warnings)
+	first("Not carried over from upjet", r.NotCarried)
+	fmt.Fprintln(w, "Run again with --report FILE for every kind, clash and warning.")
+}
+
+const byGuess = "a guess"
 
 func count(n int, one, many string) string {
 	if n == 1 {
@@ -81,6 +118,9 @@ func printRecovery(w io.Writer, kinds []generator.Kind) {
 	types := map[group][]string{}
 	for _, k := range kinds {
 		g, name := group{model.Outcome(k.Rung), k.LookedForBy}, k.TerraformType
+		if k.Guessed {
+			g.by = byGuess
+		}
 		if len(k.LookupNeeds) > 0 {
 			name += " (if given " + strings.Join(k.LookupNeeds, " and ") + ")"
 		}
@@ -99,6 +139,9 @@ func recoveryHeading(outcome model.Outcome, by string) string {
 	case model.NeverCreates:
 		return "Data sources, which create nothing"
 	case model.FoundAgain:
+		if by == byGuess {
+			return "After an interrupted create, looked for by a guess"
+		}
 		return "After an interrupted create, found again automatically by " + by
 	case model.CreatedAgain:
 		return "After an interrupted create, created again"

@@ -173,6 +173,8 @@ func parameter(name string) json.RawMessage {
 func (t thing) imports(documented docs.Import) config.Lookup {
 	if documented.Template != "" || len(documented.By) > 0 {
 		return config.Lookup{ImportID: documented.Template, ImportBy: documented.By}
+	} else if id := t.metadataID(); id != "" {
+		return config.Lookup{ImportID: id}
 	} else if documented.Assigned || t.hasAssignedID() {
 		return config.Lookup{}
 	}
@@ -190,6 +192,18 @@ func (t thing) imports(documented docs.Import) config.Lookup {
 		return config.Lookup{}
 	}
 	return config.Lookup{ImportBy: parts}
+}
+
+// metadataID is the ID of an object that is named as in Kubernetes, or nothing.
+func (t thing) metadataID() string {
+	switch block := t.field("metadata"); {
+	case block == nil || block.Shape.Kind != schema.List || block.Shape.Elem.Field("name") == nil:
+		return ""
+	case block.Shape.Elem.Field("namespace") == nil:
+		return `{{ with index .parameters.metadata 0 }}{{ .name }}{{ end }}`
+	default:
+		return `{{ with index .parameters.metadata 0 }}{{ or .namespace "default" }}/{{ .name }}{{ end }}`
+	}
 }
 
 func isGrant(parts []string) bool {

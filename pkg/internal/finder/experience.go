@@ -22,9 +22,9 @@ type Experience struct {
 }
 
 type lessons struct {
-	// works is set once the guess has found an object. form is the one that its ID had, if any.
-	works bool
-	form  *importForm
+	// works is set once the guess has found an object, and byName if that was by an ID from its arguments. form is that ID's, if any.
+	works, byName bool
+	form          *importForm
 	// triedBlind is set once IDs of an unknown form were tried, and noForm once none led to an object that exists.
 	triedBlind, noForm bool
 	lastTrial          time.Time
@@ -80,7 +80,7 @@ func (f Finder) TryGuess(ctx context.Context, arguments cty.Value, object lifecy
 }
 
 func (s *Search) worked(by candidate) {
-	s.finder.Experience.learn(func(l *lessons) { l.works, l.form, l.noForm = true, by.form, by.form == nil })
+	s.finder.Experience.learn(func(l *lessons) { l.works, l.byName, l.form, l.noForm = true, by.byName, by.form, by.form == nil })
 }
 
 // Recovered notes that what the last look found was indeed the object of a create.

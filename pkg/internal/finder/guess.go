@@ -211,7 +211,7 @@ func (s *Search) TookName() bool {
 
 // IsUnique reports whether the cloud allows one such object only, so that creating again cannot make a second.
 func (s *Search) IsUnique() bool {
-	return s.ByName || (s.Guessed && !s.ByOwner && s.finder.Experience.learn(nil).form != nil)
+	return s.ByName || (s.Guessed && !s.ByOwner && s.finder.Experience.learn(nil).byName)
 }
 
 // ProvesAbsence reports whether the last look, which found nothing, shows that there is nothing.
