@@ -108,3 +108,12 @@ func TestTheDefaultBackendSharesItsStateAndLockWithTheCLIs(t *testing.T) {
 		equal(t, "what the person reads", run(t, b.byHand(dir, "output", "-raw", "v")), "ours")
 	})
 }
+
+func TestALargeOutputIsLeftOutOfTheStatusAndNamed(t *testing.T) {
+	on(t, "tofu", harness.Options{}, func(b bed) {
+		w := b.inline("w", output("small", "shown")+`output "large" { value = format("%1800000s", "x") }`)
+		w.WaitCondition("ValuesOmitted", "True", "status.atProvider.outputs.large.")
+		w.WaitCondition("Ready", "True")
+		waitOutput(w, "small", "shown")
+	})
+}

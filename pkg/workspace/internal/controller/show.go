@@ -11,39 +11,40 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/workspace/internal/apis/shared"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
 )
 
 func (e *external) showOutputs(ctx context.Context, current cli.State) error {
-	var public map[string]extv1.JSON
+	public := map[string]any{}
 	e.details = managed.ConnectionDetails{}
 	for name, output := range current.Outputs {
 		// The API server stores no null here.
 		if e.details[name] = output.Bytes(); output.Sensitive || string(output.Value) == "null" {
 			continue
 		}
-		raw, err := asStored(output.Value)
-		if err != nil {
+		// Parsed as the API server does, or the status would differ at each poll.
+		var value any
+		if err := kjson.Unmarshal(output.Value, &value); err != nil {
 			return fmt.Errorf("the output %s: %w", name, err)
 		}
-		if public == nil {
-			public = map[string]extv1.JSON{}
-		}
-		public[name] = extv1.JSON{Raw: raw}
+		public[name] = value
 	}
-	e.module.workspace.Observation().Outputs = public
+	if err := e.pass.Report.Fit(e.pass.Object, manifest.AtProvider.String()+".outputs", public); err != nil {
+		return err
+	}
+	var shown map[string]extv1.JSON
+	if len(public) > 0 {
+		shown = make(map[string]extv1.JSON, len(public))
+	}
+	for name, value := range public {
+		raw, _ := json.Marshal(value) //nolint:errchkjson // It was parsed from JSON.
+		shown[name] = extv1.JSON{Raw: raw}
+	}
+	e.module.workspace.Observation().Outputs = shown
 	e.pass.Publish(ctx, e.details, true)
 	return nil
-}
-
-// asStored writes a value as the API server does, or the status would differ at each poll.
-func asStored(raw []byte) ([]byte, error) {
-	var value any
-	if err := kjson.Unmarshal(raw, &value); err != nil {
-		return nil, err
-	}
-	return json.Marshal(value)
 }
 
 func (e *external) showPlan(plan *cli.Plan, reason xpv2.ConditionReason) {
