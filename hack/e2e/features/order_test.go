@@ -61,6 +61,44 @@ func TestCreatingFirstLetsAReferenceFollowBeforeTheDelete(t *testing.T) {
 	equal(t, "the server's network", s.fields(serverType, "web").String("network_id"), s.only(networkType, "new").ID)
 }
 
+const createsFirst = `annotations: {planewright.io/allow-replace: "true", planewright.io/replace-order: create-first}`
+
+func TestAnOldObjectStaysWhileAReferrersOldObjectUsesIt(t *testing.T) {
+	s := start(t)
+	network := s.ready(`{kind: Network, metadata: {name: net, %s}, spec: {forProvider: {name: old-net, cidr: a}}}`, createsFirst)
+	bucket := s.ready(`{kind: Bucket, metadata: {name: logs, %s}, spec: {forProvider: {name: old-logs, networkIdRef: {name: net}}}}`, createsFirst)
+	server := s.ready(`{kind: Server, metadata: {name: web}, spec: {forProvider: {name: web, backupUrlRef: {name: logs}}}}`)
+	server.Pause()
+	bucket.Patch(`{spec: {forProvider: {name: new-logs}}}`)
+	bucket.WaitCondition("PendingChange", "True", "WaitingForReferrers")
+	network.Patch(`{spec: {forProvider: {name: new-net, cidr: b}}}`)
+	s.WaitFor("the new bucket to follow", func() bool { return len(s.changes()) > 0 })
+	bucket.Reconcile(2)
+	network.Reconcile(2)
+	equal(t, "the calls so far", s.changes(), []string{"update new-logs"})
+
+	server.Annotate("crossplane.io/paused", "")
+	network.WaitPolls(1)
+	equal(t, "the calls", s.changes(), []string{"update new-logs", "update web", "delete old-logs", "delete old-net"})
+}
+
+func TestOldObjectsInACycleHoldNoReplacementUp(t *testing.T) {
+	s := start(t)
+	network := s.ready(`{kind: Network, metadata: {name: net, %s}, spec: {forProvider: {name: old-net, cidr: a}}}`, createsFirst)
+	bucket := s.ready(`{kind: Bucket, metadata: {name: logs, %s}, spec: {forProvider: {name: old-logs, networkIdRef: {name: net}}}}`, createsFirst)
+	network.Patch(`{spec: {forProvider: {logBucketRef: {name: logs}}}}`)
+	s.waitInCloud(networkType, "old-net", "log_bucket", "old-logs")
+	network.WaitPolls(1)
+	network.Pause()
+	network.Patch(`{spec: {forProvider: {name: new-net, cidr: b}}}`)
+	bucket.Patch(`{spec: {forProvider: {name: new-logs}}}`)
+	bucket.WaitCondition("PendingChange", "True", "WaitingForReferrers")
+	network.Annotate("crossplane.io/paused", "")
+	s.WaitFor("the old objects to go", func() bool {
+		return len(s.Cloud.Named(networkType, "old-net"))+len(s.Cloud.Named(bucketType, "old-logs")) == 0
+	})
+}
+
 func TestAFailedCreateIsOneEntryHoweverOftenItIsTried(t *testing.T) {
 	s := start(t)
 	s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Error: "out of quota", Times: 3})

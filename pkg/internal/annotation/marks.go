@@ -82,6 +82,9 @@ func (m Marks) Retired() string {
 	return m.Get(retired)
 }
 
+// IsReplacing reports whether a resource has an old object that a replacement has yet to delete.
+func IsReplacing(object metav1.Object) bool { return object.GetAnnotations()[retired] != "" }
+
 // AnnounceRetirement notes the object that the announced create is to replace.
 func (m Marks) AnnounceRetirement(name string) { m.set(retired, name) }
 

@@ -13,6 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/reference"
 	"github.com/planewright/planewright/pkg/internal/store"
@@ -46,8 +47,11 @@ func (in *inputs) Referrers(ctx context.Context) (referrers []engine.Referrer, _
 		awaited[i].Kind, awaited[i].Key = store.ResourceOf(name)
 	}
 	c.waiters.Watch(c.target(key), awaited, func() { c.loop.Wake(key) })
-	cycle := map[string]bool{}
-	if err := c.addDeletedTargets(ctx, in.keeper.ledger.slot, cycle); err != nil {
+	cycle, waits := map[string]bool{}, annotation.IsReplacing
+	if in.keeper.pass.Deleting() {
+		waits = func(live metav1.Object) bool { return live.GetDeletionTimestamp() != nil }
+	}
+	if err := c.addWaitingTargets(ctx, in.keeper.ledger.slot, waits, cycle); err != nil {
 		return nil, err
 	}
 	for _, name := range names {
@@ -60,17 +64,17 @@ func (in *inputs) Referrers(ctx context.Context) (referrers []engine.Referrer, _
 	return referrers, nil
 }
 
-// addDeletedTargets follows a record's references, and theirs, and notes whether each target is being deleted. It goes on only from those.
-func (c *controller) addDeletedTargets(ctx context.Context, from *store.Slot, deleted map[string]bool) error {
+// addWaitingTargets follows a record's references, and theirs, and notes whether each target waits for its referrers too. It goes on only from those.
+func (c *controller) addWaitingTargets(ctx context.Context, from *store.Slot, waits func(metav1.Object) bool, waiting map[string]bool) error {
 	uses, err := from.Uses(ctx)
 	for name := range uses {
-		if _, seen := deleted[name]; seen || err != nil {
+		if _, seen := waiting[name]; seen || err != nil {
 			continue
 		}
 		var live client.Object
 		if live, err = c.read(ctx, name); err == nil {
-			if deleted[name] = live.GetDeletionTimestamp() != nil; deleted[name] {
-				err = c.addDeletedTargets(ctx, c.Records.Slot(store.ResourceOf(name)), deleted)
+			if waiting[name] = waits(live); waiting[name] {
+				err = c.addWaitingTargets(ctx, c.Records.Slot(store.ResourceOf(name)), waits, waiting)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ type Referrer struct {
 	// Values has a digest of each value that its object was given of the assessed resource.
 	Values   []string
 	Deleting bool
-	// InCycle is set if the assessed resource refers to it too, directly or through others that are being deleted.
+	// InCycle is set if the assessed resource refers to it too, directly or through others, and all of them are being deleted, or all replaced.
 	InCycle bool
 }
 
@@ -48,7 +48,7 @@ func lookAgain(waited time.Duration) time.Duration {
 	return min(max(waited/4, time.Second), time.Minute)
 }
 
-// lagging returns the referrers that still have a value which only the old object has.
+// lagging returns the referrers that still have a value which only the old object has. Old objects in a cycle would wait for each other.
 func lagging(referrers []Referrer, old, current []string) (names []string) {
 	outdated := map[string]bool{}
 	for _, value := range old {
@@ -58,7 +58,7 @@ func lagging(referrers []Referrer, old, current []string) (names []string) {
 		delete(outdated, digestOfUse(value))
 	}
 	for _, r := range referrers {
-		if slices.ContainsFunc(r.Values, func(digest string) bool { return outdated[digest] }) {
+		if !r.InCycle && slices.ContainsFunc(r.Values, func(digest string) bool { return outdated[digest] }) {
 			names = append(names, r.Resource)
 		}
 	}

@@ -1,5 +1,10 @@
 package record
 
+import (
+	"maps"
+	"slices"
+)
+
 // Retire sets the recorded object aside, just before the intent to create its successor. That gets a name of its own.
 func (r *Record) Retire() {
 	old := *r
@@ -13,6 +18,19 @@ func (r *Record) Reinstate() {
 	old.Superseded, old.PossibleLeaks, old.Spent, old.Claim = without(r.Superseded, old.ExternalName), r.PossibleLeaks, r.Spent, r.Claim
 	old.PreviousName = r.ExternalName
 	*r = old
+}
+
+// AllUses adds those of the retired object, which has its old values until it is deleted.
+func (r *Record) AllUses() Uses {
+	if r.Retired == nil {
+		return r.Uses
+	}
+	all := Uses{}
+	maps.Copy(all, r.Uses)
+	for target, values := range r.Retired.Uses {
+		all[target] = slices.Concat(all[target], values)
+	}
+	return all
 }
 
 // SeeRetired notes the retired object as it is now.

@@ -18,7 +18,8 @@ const usesAnnotation = "planewright.io/uses"
 const maxUses = 200 << 10
 
 func declareUses(secret *corev1.Secret, r record.Record) {
-	if text, err := json.Marshal(r.Uses); err == nil && len(r.Uses) > 0 && len(text) <= maxUses {
+	uses := r.AllUses()
+	if text, err := json.Marshal(uses); err == nil && len(uses) > 0 && len(text) <= maxUses {
 		secret.Annotations[usesAnnotation] = string(text)
 	}
 }
