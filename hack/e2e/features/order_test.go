@@ -99,6 +99,24 @@ func TestOldObjectsInACycleHoldNoReplacementUp(t *testing.T) {
 	})
 }
 
+func TestAnOldObjectStaysUntilTheConnectionSecretIsWritten(t *testing.T) {
+	s := start(t)
+	network := s.ready(`{kind: Network, metadata: {name: net, %s}, spec: {forProvider: {name: old, cidr: a}}}`, createsFirst)
+	slow := s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Hold: true})
+	network.Patch(`{spec: {forProvider: {name: new, cidr: b}}}`)
+	network.WaitCondition("Ready", "False", "Creating")
+	s.PutSecret("out", map[string]string{"their": "value"})
+	network.Patch(`{spec: {writeConnectionSecretToRef: {name: out}}}`)
+	slow.Release()
+	network.WaitCondition("Synced", "False", "is not this resource's")
+	network.Reconcile(2)
+	equal(t, "the calls so far", s.changes(), nil)
+
+	s.deleteSecret(s.Namespace, "out")
+	network.WaitPolls(1)
+	equal(t, "the calls", s.changes(), []string{"delete old"})
+}
+
 func TestAFailedCreateIsOneEntryHoweverOftenItIsTried(t *testing.T) {
 	s := start(t)
 	s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Error: "out of quota", Times: 3})

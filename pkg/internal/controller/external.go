@@ -56,8 +56,8 @@ func (e *external) Observe(ctx context.Context, mg resource.Managed) (managed.Ex
 	if err := e.pass.Observed(err); err != nil || e.pass.Deleting() {
 		return managed.ExternalObservation{ResourceExists: action != engine.LetGo}, err
 	}
-	// What only a create returns must have somewhere to go.
-	if !e.publish(ctx) && (action == engine.Create || action == engine.Replace) {
+	// What only a create returns must have somewhere to go, and the Secret's readers may still use a retired object.
+	if !e.publish(ctx) && (action == engine.Create || action == engine.Replace || action == engine.Delete) {
 		action, e.next = engine.Blocked, nil
 	}
 	return managed.ExternalObservation{
