@@ -64,6 +64,10 @@ func (d deleter) unblock(ctx context.Context) bool {
 	if !d.known.deleteFailed || d.known.applied == d.specGeneration() || !d.request.Policies.Update {
 		return false
 	}
+	if t := d.record.Takeover; t != nil && t.HeldGeneration == d.specGeneration() {
+		// Nobody has accepted that plan.
+		return false
+	}
 	plan, err := d.planInPlace(ctx)
 	if err != nil {
 		d.report.Note(status.Because(status.CannotUpdate, mask.Errorf("the delete is tried again without the changes to the spec: %w", err)))

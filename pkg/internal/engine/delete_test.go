@@ -70,6 +70,18 @@ func TestTheFirstDeleteAppliesNothing(t *testing.T) {
 	r.reconcile(deletes)
 }
 
+func TestAFailedDeleteAppliesNoPlanThatATakeoverHolds(t *testing.T) {
+	r := takenOver(t, `{name: logs}`)
+	r.reconcile(holdsTakeover)
+	r.delete()
+	for range 2 {
+		r.failNext(cloud.Delete, guarded)
+		r.reconcile(deletes.with("not empty"))
+	}
+	r.edit(`{name: logs, size: 8}`)
+	r.reconcile(updates)
+}
+
 func TestAFailedUpdateDoesNotKeepTheDeleteFromBeingTried(t *testing.T) {
 	r := stuck(t)
 	r.edit(`{name: logs, description: free}`)
