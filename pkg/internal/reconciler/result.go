@@ -3,6 +3,7 @@ package reconciler
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
@@ -25,6 +26,10 @@ func (k *Kind) storeResult(op Operation, job *Job, w *warned) {
 	result := background.Result{
 		Operation: op.Verb.Name, Kind: k.GVK.GroupKind().String(),
 		Resource: client.ObjectKeyFromObject(job.Object).String(), ExternalName: meta.GetExternalName(job.Object),
+	}
+	// Only a create's name is news, and is needed whole. Another can be the very value that a person has imported.
+	if secrets := job.Report.Secrets; op.Verb != Create || slices.Contains(secrets, result.ExternalName) {
+		result.ExternalName = secrets.Text(result.ExternalName)
 	}
 	settle, logged := operations.Owe(result), ""
 	for try := 1; ; try++ {

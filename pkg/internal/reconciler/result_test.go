@@ -51,6 +51,21 @@ func TestAForbiddenResultIsOwedUntilItIsStored(t *testing.T) {
 	})
 }
 
+func TestAnOwedResultHidesAnImportedSecret(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		r.edit(func(b *bucket) { meta.SetExternalName(b, "hunter2") })
+		r.pass(func(p *Pass) error {
+			p.Report.Hide("hunter2")
+			must(t, p.Reserve())
+			p.Start(Operation{Verb: Update, Store: func(context.Context, *Job) error { return store.ErrRefused }, Run: func(*Job) error { time.Sleep(time.Second); return nil }})
+			return nil
+		})
+		r.host.Operations.Drain()
+		synctest.Wait()
+		equal(t, "the name", r.host.Operations.Unstored()[0].ExternalName, "(sensitive)")
+	})
+}
+
 func TestARefusedResultIsLeftToPassesUnlessTheProcessEnds(t *testing.T) {
 	for draining, want := range map[bool][]background.Result{false: nil, true: owedBucket} {
 		withRig(t, func(t *testing.T, r *rig) {
