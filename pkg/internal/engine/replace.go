@@ -11,6 +11,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
 
@@ -83,7 +84,7 @@ func (d deleter) deleteRetired(ctx context.Context, await func(old *subject) err
 	old := *d.subject
 	old.known = &Known{Record: *d.record.Retired, deleteFailed: d.known.deleteFailed, applied: d.known.applied}
 	old.record, old.name, old.isRetired = &old.known.Record, old.known.Record.ExternalName, true
-	where, mayRemain, err := locator{&old}.readRetired(ctx, d.record.Title.Object)
+	where, mayRemain, err := locator{&old}.readRetired(ctx, d.record)
 	switch {
 	case err != nil:
 		return Blocked, fmt.Errorf("the replaced external resource %q: %w", old.name, err)
@@ -99,7 +100,7 @@ func (d deleter) deleteRetired(ctx context.Context, await func(old *subject) err
 }
 
 // readRetired returns found if the retired object is there to be deleted.
-func (l locator) readRetired(ctx context.Context, successor ownership.Object) (_ whereabouts, mayRemain bool, _ error) {
+func (l locator) readRetired(ctx context.Context, successor *record.Record) (_ whereabouts, mayRemain bool, _ error) {
 	prior, err := l.recordedState(ctx)
 	if err != nil {
 		return notYetKnown, false, fmt.Errorf("loading its recorded state: %w", err)
@@ -112,8 +113,10 @@ func (l locator) readRetired(ctx context.Context, successor ownership.Object) (_
 	}
 	l.known.State = reading.State
 	l.hideSecretsIn(reading.State.Value)
-	// A create may overwrite what has its name.
-	if now := finder.Identifier(l.finder).Describe(reading.State); now.Is(successor) && len(ownership.Differences(now.Arguments, successor.Arguments)) == 0 {
+	// A person may have taken it back, and a create may overwrite what has its name.
+	now, title := finder.Identifier(l.finder).Describe(reading.State), successor.Title
+	takenBack := title.By != ownership.Created && successor.ExternalName == l.name
+	if now.Is(title.Object) && (takenBack || len(ownership.Differences(now.Arguments, title.Arguments)) == 0) {
 		return provenAbsent, false, nil
 	}
 	// Nothing kept others from adopting it.

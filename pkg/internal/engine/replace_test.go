@@ -153,3 +153,16 @@ func TestWithoutItsRecordTheOldObjectIsAPossibleLeak(t *testing.T) {
 	contains(t, condition(r.reconcile(upToDate), status.PossibleLeaks).Message, old)
 	equal(t, "the objects", r.cidrs(), []string{"old", "new"})
 }
+
+func TestAnOldObjectThatIsTakenBackStays(t *testing.T) {
+	r := created(t, "image", `{name: first, source: a}`)
+	r.annotate(annotation.AllowReplace, "true")
+	r.annotate(annotation.ReplaceOrder, "create-first")
+	r.edit(`{name: second, source: a}`)
+	r.reconcile(createsFirst)
+	r.annotate(annotation.ExternalName, "first")
+	// No read can tell that the source is another.
+	r.edit(`{name: first, source: b}`)
+	contains(t, events(r.reconcile(upToDate), status.Adopted)[0], `"second" is no longer managed`)
+	equal(t, "the names", []string{r.stored.ExternalName, r.Resource.Retired()}, []string{"first", ""})
+}
