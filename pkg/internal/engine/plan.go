@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
@@ -145,6 +146,11 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 			return p.change(ctx, c)
 		}
 		p.record.EndTakeover()
+	}
+	if r := p.record; r.Retired != nil && r.Partial && !r.Imported && c.order == config.CreateFirst {
+		// An empty plan does not show that a create which failed has made something that works.
+		return Held, status.NeedsPerson(`the create of %q failed, so %q, which it replaces, is kept. Change the spec, or if the new one is sound, set the annotation %s to %q`,
+			r.ExternalName, r.Retired.ExternalName, annotation.ReplaceOrder, config.DeleteFirst)
 	}
 	p.record.Complete()
 	p.record.Use(p.arguments.uses)

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/planewright/planewright/config"
@@ -115,9 +116,14 @@ func (l locator) readRetired(ctx context.Context, successor *record.Record) (_ w
 	l.hideSecretsIn(reading.State.Value)
 	// A person may have taken it back, and a create may overwrite what has its name.
 	now, title := finder.Identifier(l.finder).Describe(reading.State), successor.Title
-	takenBack := title.By != ownership.Created && successor.ExternalName == l.name
-	if now.Is(title.Object) && (takenBack || len(ownership.Differences(now.Arguments, title.Arguments)) == 0) {
-		return provenAbsent, false, nil
+	if now.Is(title.Object) {
+		differences := ownership.Differences(now.Arguments, title.Arguments)
+		if len(differences) == 0 || (title.By != ownership.Created && successor.ExternalName == l.name) {
+			return provenAbsent, false, nil
+		} else if !slices.ContainsFunc(differences, func(name string) bool { return owner(l).isFixed(ctx, name) }) {
+			// No read tells the two apart, so a delete could take the new one.
+			return provenAbsent, true, nil
+		}
 	}
 	// Nothing kept others from adopting it.
 	other, _, err := owner(l).betterHolder(ctx, l.record.Title.Lapsed())

@@ -1,7 +1,10 @@
 package engine_test
 
 import (
+	"bytes"
 	"testing"
+
+	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/internal/sandbox/cloud"
@@ -165,4 +168,25 @@ func TestAnOldObjectThatIsTakenBackStays(t *testing.T) {
 	r.edit(`{name: first, source: b}`)
 	contains(t, events(r.reconcile(upToDate), status.Adopted)[0], `"second" is no longer managed`)
 	equal(t, "the names", []string{r.stored.ExternalName, r.Resource.Retired()}, []string{"first", ""})
+}
+
+func TestAnOldObjectOutlastsASuccessorWhoseCreateFailed(t *testing.T) {
+	r, _ := replacing(t)
+	r.failNext(cloud.Create, cloud.Fault{Error: "never became available", After: true, WithID: true})
+	r.reconcile(createsFirst.with("never became available"))
+	r.reconcile(want{action: engine.Held, ready: xpv2.ReasonCreating, problem: "which it replaces, is kept"})
+	equal(t, "the objects", r.cidrs(), []string{"old", "new"})
+	r.annotate(annotation.ReplaceOrder, "delete-first")
+	r.reconcile(deletesOld)
+	equal(t, "the objects", r.cidrs(), []string{"new"})
+}
+
+func TestAnOldObjectThatItsSuccessorMayHaveOverwrittenIsNotDeleted(t *testing.T) {
+	r := created(t, "image", `{name: a, source: new}`)
+	old, state := r.stored, *r.stored.State
+	state.Value = bytes.ReplaceAll(state.Value, []byte(`"new"`), []byte(`"old"`))
+	old.State, r.stored.Retired = &state, &old
+	r.restart()
+	contains(t, condition(r.reconcile(upToDate), status.PossibleLeaks).Message, `"a"`)
+	equal(t, "the object", r.only().ID, "a")
 }

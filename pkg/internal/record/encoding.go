@@ -10,7 +10,7 @@ import (
 	"sync"
 )
 
-// Format is the latest version of the record. Only one with a retired object needs it, which an earlier release would leak.
+// Format is the latest version of the record. Only one with a retired object or a rescued state needs it, which an earlier release would forget.
 const Format = 2
 
 // maxRecordSize bounds what a record may inflate to.
@@ -28,6 +28,8 @@ func Marshal(r Record) ([]byte, error) {
 	if r.Format = 1; r.Retired != nil {
 		r.Format, r.Retired = Format, new(*r.Retired)
 		r.Retired.Format = 1
+	} else if r.Workspace != nil && r.Workspace.Rescued != "" {
+		r.Format = Format
 	}
 	return json.Marshal(r)
 }

@@ -20,7 +20,7 @@ func stored(t *testing.T, plain string) []byte {
 }
 
 func TestEachFormatOpensWhole(t *testing.T) {
-	for _, file := range []string{"format1.json", "format1-title.json", "format1-rescued.json", "format2.json"} {
+	for _, file := range []string{"format1.json", "format1-title.json", "format2-rescued.json", "format2.json"} {
 		t.Run(file, func(t *testing.T) { opensWhole(t, file) })
 	}
 }
