@@ -164,3 +164,38 @@ func TestSummary(t *testing.T) {
 		"After an interrupted create, created again (1):\n  sandbox_nonce\n",
 		"Data sources, which create nothing (1):\n  sandbox_network\n")
 }
+
+func TestALongSummaryIsCountedAndTheReportHasItAll(t *testing.T) {
+	out := t.TempDir()
+	var stdout, stderr bytes.Buffer
+	arguments := []string{"--out", out, "--schema", testbed.Schema(t, "aws"), "--edition", "2", "--include", "^aws_(iam_.*|lambda_.*|s3.*|vpc|subnet|kms_.*|sagemaker_.*)$"}
+	if code := run(t, append(arguments, "--report", filepath.Join(out, "report.json")), &stdout, &stderr); code != 0 || strings.Count(stdout.String(), "\n") > 24 {
+		t.Errorf("it exited with %d after:\n%s%s", code, &stdout, &stderr)
+	}
+	type reference struct{ Field, Target, Attribute, Why string }
+	var report struct {
+		Kinds []struct {
+			Type, Group, Kind, Recovery string
+			References                  []reference
+		}
+	}
+	testbed.Must(t, json.Unmarshal([]byte(read(t, out, "report.json")), &report))
+	var lines []string
+	for _, k := range report.Kinds {
+		lines = append(lines, strings.Join([]string{k.Type, k.Group, k.Kind, k.Recovery}, " "))
+		for _, ref := range k.References {
+			lines = append(lines, fmt.Sprint(k.Type, ".", ref.Field, " ", ref.Target, ".", ref.Attribute, " ", ref.Why != ""))
+		}
+	}
+	for _, want := range []string{
+		"aws_subnet ec2.aws.planewright.io Subnet lookup", "aws_kms_grant kms.aws.planewright.io Grant person",
+		"aws_subnet.vpc_id aws_vpc.id true", "aws_lambda_function.vpc_config.subnet_ids aws_subnet.id true", "aws_lambda_function.role aws_iam_role.arn true",
+	} {
+		if !slices.Contains(lines, want) {
+			t.Errorf("the report lacks %q", want)
+		}
+	}
+	if !strings.Contains(read(t, out, "config/provider.yaml"), "edition: 2\n") {
+		t.Error("the repo has not kept its edition")
+	}
+}

@@ -21,7 +21,7 @@ var (
 	importSection = regexp.MustCompile(`(?is)\n##+ *import(ing)?\s*\n(.*?)(\n## |$)`)
 	placeholder   = regexp.MustCompile(`\{\{ *%?([a-z_0-9]+) *\}\}|<([a-z_0-9]+)>|\{([a-z_0-9]+)\}`)
 	// importSentence captures what an ID is said to be made of.
-	importSentence = regexp.MustCompile(`(?i)\bimport(?:ed)?\b[^\n]* (?:using|by|with) ([^\n]*)`)
+	importSentence = regexp.MustCompile(`(?i)\bimport(?:ed)?\b[^\n]*? (?:using|by|with) (?:the )?(\x60[^\n]*)`)
 	separators     = regexp.MustCompile(`[/:,|]`)
 )
 

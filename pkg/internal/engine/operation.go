@@ -105,7 +105,7 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 		return true, nil
 	}
 	switch keep = shared(); {
-	case o.search.Guessed && !keep && (err != nil || !o.search.TookName()):
+	case o.search.Guessed && !keep && (err != nil || !o.search.TookName(object)):
 		return false, nil
 	case err != nil && !errors.Is(err, finder.ErrInconclusive):
 		return keep, fmt.Errorf("looking for the object before creating it: %w", err)

@@ -24,7 +24,7 @@ const (
 )
 
 var (
-	saysNone = regexp.MustCompile(`(?i)no (matching|results?)\b|empty result|\bno .{1,60} (found|matched|match)\b`)
+	saysNone = regexp.MustCompile(`(?i)no (matching|results?)\b|empty result|\bno .{1,60} (found|match(e[ds])?)\b`)
 	// saysUnanswered matches the errors that another time, or with other rights, might have been an object.
 	saysUnanswered = regexp.MustCompile(`(?i)denied|forbidden|unauthori[sz]ed|not authori[sz]ed|expired|unavailable|internal ?(server ?)?(error|failure)|\b(401|403|429|50\d)\b`)
 )
@@ -203,10 +203,10 @@ func (f Finder) ownerOf(object cty.Value) string {
 // IsProven reports whether the search is certain, or a guess that has been seen to work.
 func (s *Search) IsProven() bool { return !s.Guessed || s.finder.Experience.learn(nil).works }
 
-// TookName reports whether what the last look found has the very name that the create would ask for.
-func (s *Search) TookName() bool {
+// TookName reports whether what the last look found has the very name that the create would ask for. A read that does nothing finds anything, but no name.
+func (s *Search) TookName(found lifecycle.State) bool {
 	name := s.finder.DefaultName()
-	return !s.Guessed || (s.last.foundBy.byName && name != "" && slices.Contains(s.finder.lookup().Match, name))
+	return !s.Guessed || (s.last.foundBy.byName && values.Text(found.Value, name) != "" && slices.Contains(s.finder.lookup().Match, name))
 }
 
 // IsUnique reports whether the cloud allows one such object only, so that creating again cannot make a second.

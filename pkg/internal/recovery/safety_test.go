@@ -17,7 +17,7 @@ func allFacts() (all []recovery.Facts) {
 	}
 	for _, intent := range intents {
 		for _, silence := range []time.Duration{0, 3*timing.Heartbeat - 1, 3 * timing.Heartbeat} {
-			for finding := range recovery.FoundUnclaimed + 1 {
+			for finding := range recovery.GuessedNothing + 1 {
 				for n := range 1 << 10 {
 					bit := func(i int) bool { return n>>i&1 == 1 }
 					all = append(all, recovery.Facts{
