@@ -13,7 +13,7 @@ var (
 	// globalHandles are never anything but the address of an object.
 	globalHandles = setOf("arn urn crn")
 	// fillers end a name without changing what it is about.
-	fillers = setOf("config configuration specification spec reference ref info setting option detail destination target source")
+	fillers = setOf("config configuration specification spec reference ref info setting option detail destination target source input output")
 )
 
 // nearBlocks is how many of the blocks around an argument count as evidence.
@@ -88,18 +88,29 @@ func splitHandle(name string) (stem words, handle string) {
 	}
 }
 
-// stems returns the readings of the stem, the most literal first.
-func (a *argument) stems() []words {
+// stems returns the readings of an argument's stem, the likeliest first.
+func (c *catalog) stems(a *argument) []words {
 	stems := []words{a.stem}
-	for stem := a.stem; len(stem) > 1; {
-		isFiller := a.stemIsBlock && fillers[stem.last()] || a.handle != "" && stem.last() == "resource"
-		if !isFiller {
-			break
-		}
+	if short := abbreviated(a.stem); short != nil && a.handle != "" && a.handle != "name" && c.isAnothersName(words{short.last()}, a.owner) {
+		stems = []words{short, a.stem}
+	}
+	for stem := a.stem; len(stem) > 1 && (a.stemIsBlock && fillers[stem.last()] || a.handle != "" && stem.last() == "resource"); {
 		stem = stem[:len(stem)-1]
 		stems = append(stems, stem)
 	}
 	return stems
+}
+
+// abbreviations are those that the names of types have where arguments spell them out.
+var abbreviations = map[string]string{"loadbalancer": "lb"}
+
+func abbreviated(stem words) words {
+	for i := range stem {
+		if short, ok := abbreviations[stem[i:].key()]; ok {
+			return append(slices.Clone(stem[:i]), short)
+		}
+	}
+	return nil
 }
 
 func (a *argument) isNested() bool { return len(a.blocks) > 0 }

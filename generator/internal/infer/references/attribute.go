@@ -11,6 +11,9 @@ import (
 // attribute returns the attribute of the target whose value the argument takes, or nothing.
 func (f *Finder) attribute(a *argument, m match) string {
 	t := m.target
+	if isNamespaced(t) && !globalHandles[a.handle] {
+		return ""
+	}
 	switch a.handle {
 	case "":
 		return f.attributeWithoutHandle(a, m)
@@ -18,11 +21,14 @@ func (f *Finder) attribute(a *argument, m match) string {
 		if a.description.collection() != "" {
 			return address(a, t)
 		}
+		if own := t.own("id"); own != nil && f.settings.Field(own.Name) != nil {
+			return own.Name
+		}
 		return identifier(a, t)
 	case "identifier":
 		return cmp.Or(nameOf(t.own("identifier")), t.first("identifier"), identifier(a, t))
 	case "name":
-		if a.description.collection() != "" {
+		if f.wantsLongName(a, m) {
 			return address(a, t)
 		}
 		return shortName(t)
@@ -33,94 +39,138 @@ func (f *Finder) attribute(a *argument, m match) string {
 	}
 }
 
+// isNamespaced reports whether a type has its name in a block, beside a namespace. Its ID then joins the two, and suits no argument.
+func isNamespaced(t *kind) bool {
+	return !t.offers("name") && slices.ContainsFunc(t.body.Fields, func(f *schema.Field) bool {
+		return f.Required && f.Shape.Innermost().Field("name") != nil && f.Shape.Innermost().Field("namespace") != nil
+	})
+}
+
+// wantsLongName is for the APIs in which an object's name is its whole path.
+func (f *Finder) wantsLongName(a *argument, m match) bool {
+	return a.description.wantsPath() || m.nearness == 0 && f.usage.usualHandle(m.target) == pathHandle
+}
+
 func (f *Finder) attributeWithoutHandle(a *argument, m match) string {
-	t, said := m.target, a.description.handle()
+	t, said, usual := m.target, a.description.handle(), f.usage.usualHandle(m.target)
 	switch {
-	case globalHandles[said] || said == "email":
+	case globalHandles[said] || said == "email" || said == "slug":
 		return byHandle(t, said)
 	case a.description.collection() != "":
 		return address(a, t)
-	case isParent(a, m) && repeatsScope(a, t):
-		return cmp.Or(shortName(t), identifier(a, t))
-	case a.description.wantsPath():
+	case f.settings.Field(t.words.key()) != nil:
+		return givenName(t)
+	case m.nearness > 0 && a.isPlain(m) && !a.isList() && !a.description.wantsLink() && repeatsPlace(a, t) && (a.field.Required || said == "id"):
+		return givenName(t)
+	case a.description.wantsPath() || a.description.says("reference to"):
 		return address(a, t)
-	case said == "id" || said == "identifier":
-		return identifier(a, t)
-	case said == "name" && !a.description.says("name or id"):
-		return cmp.Or(shortName(t), identifier(a, t))
-	}
-	if usual := f.usage.usualHandle(t); m.nearness == 0 && usual != "" && usual != "name" {
+	case said == "id" || said == "identifier" || a.description.says("name or id"):
+		return cmp.Or(nameOf(required(t.own("id"))), identifier(a, t))
+	case said == "name" && !f.wantsLongName(a, m) && (m.nearness > 0 || required(t.body.Field("location")) == nil):
+		return cmp.Or(givenFullName(a, t), givenName(t))
+	case usual == "email", m.nearness == 0 && globalHandles[usual] && shortName(t) != "":
 		return byHandle(t, usual)
-	}
-	if a.description.text != "" && t.offers("id") && !isParent(a, m) {
+	case usual == pathHandle, usual == "id" && m.nearness == 0, m.nearness == 0 && a.isList() && usual != "name":
 		return address(a, t)
-	}
-	if a.description.says("reference to") {
+	case a.description.text != "" && hasPlace(t):
 		return address(a, t)
+	default:
+		return givenName(t)
 	}
-	return cmp.Or(shortName(t), identifier(a, t))
 }
 
 func byHandle(t *kind, handle string) string {
-	return cmp.Or(t.first(handle), nameOf(t.own(handle)))
+	if own := t.own(handle); !t.offers(handle) && own != nil && !(globalHandles[handle] && own.Required) {
+		return own.Name
+	}
+	return t.first(handle)
 }
 
 // address is the attribute that names an object in full.
 func address(a *argument, t *kind) string {
-	if a.description.says("self link", "self_link", "selflink", "self-link", "url", " uri") && t.offers("self_link") {
+	if a.description.wantsLink() && t.offers("self_link") {
 		return "self_link"
 	}
-	// A name that the service makes is the whole path, and the ID may have another form.
-	if name := t.body.Field("name"); t.offers("name") && !name.Settable() && !t.offers("id") {
+	return t.first("id", "self_link", "name")
+}
+
+// givenFullName is the name that the service makes, if the argument must say where the target is.
+func givenFullName(a *argument, t *kind) string {
+	if t.offers("name") && !t.body.Field("name").Settable() && hasPlace(t) && !repeatsPlace(a, t) {
 		return "name"
 	}
-	return t.first("id", "self_link")
+	return ""
+}
+
+// givenName is the attribute by which an object is known where it is. Beside a required ID, a name is only for display.
+func givenName(t *kind) string {
+	return cmp.Or(nameOf(required(t.own("id"))), shortName(t), nameOf(t.own("id")), t.first("id"))
 }
 
 // shortName is the attribute that has the name which an object was given.
 func shortName(t *kind) string {
-	name := t.body.Field("name")
-	if t.offers("name") && name.Required {
-		return "name"
+	var name *schema.Field
+	if t.offers("name") {
+		name = t.body.Field("name")
 	}
-	for _, own := range []*schema.Field{t.own("name"), t.own("")} {
-		if own != nil && own.Settable() {
-			return own.Name
+	for _, f := range []*schema.Field{required(name), t.own("name"), t.own(""), name, t.own("id"), t.own("identifier")} {
+		if f != nil && f.Settable() && !contentNouns[f.Name] {
+			return f.Name
 		}
 	}
-	if t.offers("name") && name.Settable() {
-		return "name"
-	}
-	for _, own := range []*schema.Field{t.own("id"), t.own("identifier")} {
-		if own != nil && own.Settable() {
-			return own.Name
-		}
-	}
-	return cmp.Or(t.first("name"), nameOf(t.own("name")), t.first("username"))
+	return cmp.Or(nameOf(name), nameOf(t.own("name")), t.first("username"))
 }
 
 // identifier chooses between id and an ID that is named after the type. Where there
 // are both, id is often the other one joined with the IDs of what the object is in.
 func identifier(a *argument, t *kind) string {
 	own := t.own("id")
-	if own != nil && (!t.offers("id") || t.isIdentifiedBy(own.Name) || own.Required || repeatsScope(a, t)) {
+	if own == nil {
+		return t.first("id")
+	}
+	isKey := own.Required || t.isIdentifiedBy(own.Name)
+	if !t.offers("id") || isKey && (own.Name == a.field.Name || !hasPlace(t) || repeatsPlace(a, t)) || repeatsParent(a, t) {
 		return own.Name
 	}
-	if name := t.body.Field("name"); own == nil && t.offers("self_link") && t.offers("name") && name.Required && repeatsScope(a, t) {
-		return "name"
-	}
-	return t.first("id")
+	return "id"
 }
 
-// places are the arguments that say where an object is.
-var places = setOf("project location zone")
+// places are the arguments that say where an object is, so that its short name is enough.
+var places = []string{"project", "location", "zone"}
 
-// repeatsScope reports whether the arguments beside this one already say where the target is.
-func repeatsScope(a *argument, t *kind) bool {
+func hasPlace(t *kind) bool {
+	return slices.ContainsFunc(places, func(name string) bool { return isArgument(t.body, name) })
+}
+
+// repeatsPlace reports whether the arguments beside this one already say where the target is.
+func repeatsPlace(a *argument, t *kind) bool {
+	beside := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return isArgument(a.siblings, name) })
+	}
+	if required(t.body.Field("location")) != nil && !beside("location", "region", "zone") {
+		return false
+	}
+	return repeatsParent(a, t) || slices.ContainsFunc(places, func(name string) bool { return isArgument(t.body, name) && beside(name, name+"_id") })
+}
+
+// repeatsParent reports whether the owner also has the ID of what the target is in.
+func repeatsParent(a *argument, t *kind) bool {
 	return slices.ContainsFunc(t.body.Fields, func(f *schema.Field) bool {
-		isScope := f.Settable() && places[f.Name] && !f.Required || f.Required && strings.HasSuffix(f.Name, "_id") && f != t.own("id")
-		return isScope && f.Name != a.field.Name && (a.siblings.Field(f.Name) != nil || f.Required && a.owner.body.Field(f.Name) != nil)
+		return f.Required && strings.HasSuffix(f.Name, "_id") && f.Name != a.field.Name && f != t.own("id") &&
+			(isArgument(a.siblings, f.Name) || isArgument(a.owner.body, f.Name))
 	})
+}
+
+func isArgument(object *schema.Shape, name string) bool {
+	f := object.Field(name)
+	return f != nil && f.Settable()
+}
+
+func required(f *schema.Field) *schema.Field {
+	if f == nil || !f.Required {
+		return nil
+	}
+	return f
 }
 
 func nameOf(f *schema.Field) string {

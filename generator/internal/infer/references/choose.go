@@ -12,7 +12,9 @@ type evidence int
 const (
 	noEvidence evidence = iota
 	onlyOfItsName
+	onlyInService
 	usualMeaning
+	partlyNamed
 	described
 	wholeName
 	sameService
@@ -21,8 +23,10 @@ const (
 
 func (e evidence) String() string {
 	return [...]string{
-		onlyOfItsName: "named after the only type of that name",
+		onlyOfItsName: "only this type has that name",
+		onlyInService: "only this type of the same service has that name",
 		usualMeaning:  "other arguments mean this type by that name",
+		partlyNamed:   "its name is short for the type's",
 		described:     "its name and description point to the type",
 		wholeName:     "named after the type",
 		sameService:   "named after a type of the same service",
@@ -41,23 +45,24 @@ type match struct {
 	unexplained int
 }
 
-// choose finds the one type that an argument's name means.
+// choose finds the one type that an argument's name means. The longest noun counts.
 func (f *Finder) choose(a *argument) (match, bool) {
-	for _, stem := range a.stems() {
-		var fallback []match
+	for _, stem := range f.stems(a) {
+		var weak []match
 		for i := range stem {
 			best := f.bestMatches(a, stem[:i], stem[i:])
 			switch {
 			case len(best) == 0:
-			case best[0].evidence == onlyOfItsName && fallback == nil:
-				fallback = best
-			case fallback != nil && best[0].nearness == 0:
-			default:
+			case weak == nil && best[0].evidence == onlyOfItsName:
+				weak = best
+			case weak == nil || isParent(a, best[0]):
 				return best[0], len(best) == 1
+			case best[0].evidence == sameService && a.handle != "arn":
+				return match{}, false
 			}
 		}
-		if fallback != nil {
-			return fallback[0], len(fallback) == 1
+		if weak != nil {
+			return weak[0], len(weak) == 1
 		}
 	}
 	return match{}, false
@@ -69,7 +74,7 @@ func (f *Finder) bestMatches(a *argument, modifiers, noun words) []match {
 	key := noun.key()
 	for _, c := range f.byNoun[key] {
 		m := match{candidate: c, modifiers: modifiers, noun: noun, nearness: commonStart(a.owner.words, c.target.words)}
-		if f.weigh(a, &m, key); m.evidence == noEvidence {
+		if m.evidence = f.weigh(a, &m, key); m.evidence == noEvidence || isRuledOut(a, m) {
 			continue
 		}
 		order := 1
@@ -86,10 +91,33 @@ func (f *Finder) bestMatches(a *argument, modifiers, noun words) []match {
 	return best
 }
 
+func isRuledOut(a *argument, m match) bool {
+	switch {
+	case globalHandles[a.handle] && byHandle(m.target, a.handle) == "":
+		return true
+	case m.target.isPlural && len(m.qualifier) > 0 && (len(m.noun) == 1 || a.handle == ""):
+		return true
+	case m.target.isLink && len(m.noun) <= 2, m.evidence == partlyNamed && a.owner.isCalled(m.noun) && a.isPlain(m):
+		return true
+	case slices.Contains(m.qualifier, "default"):
+		return m.target.name != a.owner.name
+	case m.target.isVersionOf(a.owner):
+		// The owner stays a candidate for what may be its own name, so that no other type gets that.
+		return len(m.qualifier) > 0 && len(m.noun) == 1 && (a.isList() && !isUnmodified(m) || !m.modifiers.hasAny(relations) && (a.isList() || globalHandles[a.handle]))
+	default:
+		return false
+	}
+}
+
+// derived marks a type that is made from a plainer one, as a replica_key is from a key.
+var derived = setOf("replica global from")
+
+// compare prefers the type with the best evidence, then the nearest, and then the current version.
 func compare(a *argument, x, y match) int {
+	isDerived := a.owner.words.hasAny(derived)
 	rank := func(m match) []int {
 		return []int{
-			count(m.unexplained == 0 || m.evidence != sameService), int(m.evidence), -m.unexplained,
+			int(m.evidence), -m.unexplained, count(!isDerived || !m.target.isVersionOf(a.owner) || len(m.modifiers) == 0),
 			min(m.nearness, len(m.qualifier)), count(m.aliased), len(m.qualifier),
 			count(!m.target.deprecated), count(m.target.version == a.owner.version),
 		}
@@ -105,39 +133,47 @@ func count(b bool) int {
 }
 
 // weigh looks for the words of the candidate's qualifier around the argument.
-func (f *Finder) weigh(a *argument, m *match, noun string) {
-	var inBlocks, inDescription int
+func (f *Finder) weigh(a *argument, m *match, noun string) evidence {
+	var inNames, inDescription int
 	for _, word := range m.qualifier[min(m.nearness, len(m.qualifier)):] {
 		switch {
 		case m.modifiers.spells(word) || slices.ContainsFunc(a.blocks, func(block words) bool { return block.spells(word) }):
-			inBlocks++
+			inNames++
 		case slices.Contains(a.owner.words, word):
-		case a.description.opensWith(word):
+		case a.description.qualifies(word, m.noun.last()) || strings.HasPrefix(a.description.collection(), word):
 			inDescription++
 		default:
 			m.unexplained++
 		}
 	}
-	usual := f.usage.meaning[noun]
 	switch {
 	case len(m.qualifier) == 0:
-		m.evidence = wholeName
-	case m.unexplained == 0 && inBlocks > 0:
-		m.evidence = namedAround
-	case m.unexplained == 0 && m.nearness > 0 && (inDescription == 0 || m.nearness > 1):
-		m.evidence = sameService
-	case m.unexplained == 0:
-		m.evidence = described
-	case m.nearness > 0 && m.unexplained <= 2 && (usual == nil || usual == m.target) && f.shareService(a.owner, m.target):
-		m.evidence = sameService
-	case usual == m.target:
-		m.evidence = usualMeaning
-	case len(m.noun) > 1 && len(f.byNoun[noun]) == 1:
-		m.evidence = onlyOfItsName
+		return wholeName
+	case m.unexplained > 0:
+		return f.weighUnexplained(a, *m, noun)
+	case inNames > 0:
+		return namedAround
+	case m.nearness > 0:
+		return sameService
+	case inDescription > 0:
+		return described
+	default:
+		return partlyNamed
 	}
 }
 
-// shareService guards against a first word that many services have. Their types go on to differ for more than a noun.
-func (f *Finder) shareService(a, b *kind) bool {
-	return commonStart(a.words, b.words) > 0
+// weighUnexplained is for a type whose name says more than the argument's surroundings do.
+func (f *Finder) weighUnexplained(a *argument, m match, noun string) evidence {
+	switch {
+	case m.unexplained == 1 && len(m.qualifier) == 2 && m.modifiers.last() == m.qualifier[0]:
+		return partlyNamed
+	case f.usage.meaning[noun] == m.target && (globalHandles[a.handle] || !f.serviceHas(a.owner, noun)):
+		return usualMeaning
+	case m.nearness > 0 && m.unexplained <= 2:
+		return onlyInService
+	case f.isOnly(noun) && (len(m.noun) > 1 || len(m.qualifier) == 1) && (globalHandles[a.handle] || !f.serviceHas(a.owner, noun)):
+		return onlyOfItsName
+	default:
+		return noEvidence
+	}
 }

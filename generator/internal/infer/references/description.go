@@ -1,7 +1,6 @@
 package references
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,20 +12,29 @@ type description struct {
 	lower string
 	// opening is the words of the first sentence.
 	opening words
+	// lastCollection is from the first path in the text: topic, for projects/{project}/topics/{topic}.
+	lastCollection string
 }
 
 var (
-	// pathPattern finds the last collection in a format such as projects/{project}/topics/{topic}.
-	pathPattern  = regexp.MustCompile(`([A-Za-z]+)/(\{+[\w -]+\}+|<[\w -]+>|\[[\w -]+\]|\$\{?\w+\}?|\*)`)
-	choicesWords = []string{"possible values", "valid values", "one of:", "allowed values", "valid options", "accepted values"}
-	longWords    = []string{"self link", "self_link", "selflink", "self-link", "resource name", "resource path", "full name", "fully qualified", "fully-qualified", "full path", "relative path", " url of", " uri of", "urls of", "resource url", "resource uri", "partial url"}
+	choicesWords = []string{"possible values", "valid values", "allowed values", "valid options", "accepted values"}
+	pathWords    = []string{
+		"self link", "self_link", "selflink", "self-link", "resource name", "resource path", "full name", "fully qualified",
+		"fully-qualified", "relative path", " url of", " uri of", " urls of", "resource url", "resource uri", "partial url",
+	}
 )
 
 func (d *description) read() {
 	if d.lower != "" || d.text == "" {
 		return
 	}
-	d.lower = " " + strings.Join(strings.Fields(strings.ToLower(d.text)), " ") + " "
+	tokens := strings.Fields(strings.ToLower(d.text))
+	d.lower = " " + strings.Join(tokens, " ") + " "
+	for _, token := range tokens {
+		if d.lastCollection = collectionIn(token); d.lastCollection != "" {
+			break
+		}
+	}
 	sentence := d.lower
 	for _, label := range []string{" optional.", " required.", " immutable.", " (optional)", " (required)"} {
 		sentence = strings.TrimPrefix(sentence, label)
@@ -36,6 +44,22 @@ func (d *description) read() {
 	for i, word := range d.opening {
 		d.opening[i] = singular(word)
 	}
+}
+
+// collectionIn returns the last collection of a token that is an object's path, and not a link or a choice such as and/or.
+func collectionIn(token string) string {
+	if !strings.Contains(token, "s/") || strings.Contains(token, "//") {
+		return ""
+	}
+	segments := strings.Split(strings.Trim(token, "'\"`.,;:()/"), "/")
+	if len(segments) < 2 || len(segments) < 4 && !strings.ContainsAny(segments[len(segments)-1], "{<[*$") {
+		return ""
+	}
+	collection := segments[len(segments)-2]
+	if !strings.HasSuffix(collection, "s") || strings.ContainsFunc(collection, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		return ""
+	}
+	return words{singular(collection)}.key()
 }
 
 func (d *description) says(phrases ...string) bool {
@@ -48,34 +72,39 @@ func (d *description) opensWith(text string) bool {
 	return d.opening.spells(text)
 }
 
+// qualifies reports whether the opening has a word shortly before a noun, as in "the Compute Engine network".
+func (d *description) qualifies(word, noun string) bool {
+	const near = 4
+	d.read()
+	for i, each := range d.opening {
+		if each == noun && d.opening[max(0, i-near):i].spells(word) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *description) listsChoices() bool { return d.says(choicesWords...) }
 
-// collection is the last collection in the first path that the description shows, such as topic.
 func (d *description) collection() string {
-	if !containsAny(d.text, "/{", "/<", "/[", "/$", "/*") {
-		return ""
-	}
-	var last string
-	end := -1
-	for _, at := range pathPattern.FindAllStringSubmatchIndex(d.text, -1) {
-		if end >= 0 && strings.ContainsAny(d.text[end:at[0]], " \n") {
-			break
-		}
-		last, end = d.text[at[2]:at[3]], at[1]
-	}
-	return singular(strings.ToLower(last))
+	d.read()
+	return d.lastCollection
 }
 
 // wantsPath reports whether the value is an object's whole address, and not its short name.
-func (d *description) wantsPath() bool { return d.collection() != "" || d.says(longWords...) }
+func (d *description) wantsPath() bool { return d.collection() != "" || d.says(pathWords...) }
+
+func (d *description) wantsLink() bool {
+	return d.says("self link", "self_link", "selflink", "self-link", " url", " uri")
+}
 
 // handle is the first handle that the opening asks for, as in "The ARN of the role".
 func (d *description) handle() string {
 	d.read()
 	const early = 7
 	start := d.opening[:min(len(d.opening), early)]
-	if slices.Contains(start, "arn") {
-		return "arn"
+	if i := slices.IndexFunc(start, globalHandles.has); i >= 0 {
+		return start[i]
 	}
 	if i := slices.IndexFunc(start, handles.has); i >= 0 {
 		return start[i]

@@ -2,80 +2,120 @@ package references
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/planewright/planewright/pkg/schema"
 )
 
 var (
-	// relations are the modifiers with which a type refers to its own kind.
+	// relations are the modifiers with which a type refers to another object of its own sort.
 	relations = setOf("parent source peer primary base child target destination replica remote origin original other next previous")
-	// foreign are the modifiers of something that is not one of the provider's objects.
-	foreign = setOf("external display friendly new max min maximum minimum num number total oauth oidc ldap")
-	// commonNouns have so many meanings that a type's name alone says little.
+	// foreign are the modifiers of something that is not an existing object of the provider.
+	foreign = setOf("external display friendly new final max min maximum minimum num number total oauth oauth2 oidc saml")
+	// commonNouns have so many meanings that a type of that name says little.
 	commonNouns = setOf("account client domain host key user resource service version tag type attribute parameter " +
 		"property value header field label setting config configuration status state source target destination " +
 		"location region zone event object file path port address action condition filter rule entry item member " +
-		"token secret variable data metric alias permission scope endpoint identity provider owner schedule index table")
+		"token secret variable data metric alias permission scope endpoint identity provider owner schedule index table " +
+		"app application definition point driver vm")
+	// sharedNouns are things that many services have one of their own of.
+	sharedNouns = setOf("group pool namespace container disk vault function certificate policy profile image database " +
+		"cluster instance server template model job task connection gateway workspace environment backup snapshot stream attachment " +
+		"set input output revision origin method hub plan registry manager")
+	// contentNouns name an argument that holds the thing itself, if the thing has such an argument too.
+	contentNouns = setOf("policy acl cidr member label number")
 )
 
 // plausible reports whether the argument is a reference at all.
 func (f *Finder) plausible(a *argument, m match) bool {
 	switch {
-	case m.modifiers.hasAny(foreign) && !globalHandles[a.handle],
-		f.isSetting(a),
-		namesItself(a, m),
-		item(a.field.Shape).Kind == schema.Number && a.handle != "id":
+	case f.isSetting(a), namesItself(a, m), namesABlock(a), describesAnother(a, m):
 		return false
-	case a.handle != "id" && a.handle != "arn" && a.description.listsChoices():
-		return false
-	case describesAnother(a, m):
+	case item(a.field.Shape).Kind == schema.Number && a.handle != "id":
 		return false
 	case globalHandles[a.handle]:
-		return !(isVague(m) && m.unexplained > 0 && m.evidence == sameService)
+		return !isGuess(m) || isDistinct(m) && (!a.stemIsBlock || len(m.modifiers) == 0) || m.evidence == onlyInService && isUnmodified(m) && !relations[m.noun.key()] ||
+			m.evidence == usualMeaning && (isUnmodified(m) || f.usage.isEverywhere(m.target)) && !slices.Contains(m.modifiers, "api")
+	case m.noun.key() == "account" && shortName(m.target) == "":
+		// A type with no name that is called an account has an account's settings.
+		return false
+	case m.modifiers.hasAny(foreign), a.handle != "id" && a.description.listsChoices():
+		return false
+	case a.description.collection() != "":
+		return m.evidence != onlyOfItsName || strings.HasSuffix(a.description.collection(), m.noun.key())
+	case isGuess(m) && !f.bearsGuess(a, m):
+		return false
 	case a.stemIsBlock:
 		return isPointerBlock(a, m)
 	case a.handle == "":
-		return f.plausibleWithoutHandle(a, m)
-	case isParent(a, m):
+		return plausibleWithoutHandle(a, m)
+	case a.isNested() && m.evidence == sameService && !isDistinct(m) && !isUnmodified(m) && !a.description.pointsElsewhere():
+		return false
+	case !isVague(m):
+		return a.handle != "name" || len(m.noun) > 1 || m.evidence != wholeName || m.aliased || len(m.modifiers) == 0
+	case isParent(a, m) || m.evidence == namedAround || m.evidence == described:
 		return true
-	case a.handle == "id" || a.handle == "identifier":
-		return !isVague(m) || m.evidence == namedAround || m.nearness > 0 && m.unexplained == 0 && !a.isNested() || m.evidence == wholeName && !a.isNested() && len(m.modifiers) == 0
-	case len(m.noun) > 1 || m.evidence == namedAround || m.evidence == described:
-		return true
-	case isVague(m):
-		return m.nearness > 0 && m.unexplained == 0 && !a.isNested() && len(m.modifiers) == 0 && a.field.Required
+	case a.handle == "name":
+		return m.evidence == sameService && a.isPlain(m) && a.field.Required
 	default:
-		return m.nearness > 0 && m.unexplained == 0 || m.evidence == usualMeaning || m.aliased || !a.isNested() && len(m.modifiers) == 0
+		return m.evidence == sameService && !a.isNested() || a.isPlain(m)
+	}
+}
+
+// isGuess reports whether a part of the target's name is nowhere near the argument.
+func isGuess(m match) bool { return m.evidence <= usualMeaning }
+
+// bearsGuess reports whether the argument is so like a reference that a guess at its target will do.
+func (f *Finder) bearsGuess(a *argument, m match) bool {
+	isID := a.handle == "id" || a.handle == "identifier"
+	unmodified, distinct := isUnmodified(m), isDistinct(m)
+	switch m.evidence {
+	case usualMeaning:
+		return distinct && (a.handle != "" || a.description.pointsElsewhere() || f.usage.isEverywhere(m.target) || len(m.noun) > 1 || a.isPlain(m))
+	case onlyInService:
+		return (a.handle != "" || a.description.pointsElsewhere()) && (len(m.noun) > 1 || unmodified && (!a.isNested() || distinct))
+	default:
+		return isID && distinct && len(m.qualifier) <= 2 && (len(m.noun) > 1 || unmodified)
 	}
 }
 
 // plausibleWithoutHandle asks for more, because such a name as policy may as well hold the thing itself.
-func (f *Finder) plausibleWithoutHandle(a *argument, m match) bool {
+func plausibleWithoutHandle(a *argument, m match) bool {
 	switch {
-	case holdsContent(m):
+	case holdsContent(m) && (a.owner.words.last() != "attachment" || !isParent(a, m)):
 		return false
-	case a.description.pointsElsewhere():
-		return !isVague(m) || isParent(a, m) || m.evidence == described || a.description.collection() != "" || m.nearness > 0 && !a.isNested() && m.unexplained == 0
 	case isParent(a, m):
 		return true
-	case m.evidence == onlyOfItsName || m.unexplained > 0 && m.evidence == sameService:
-		return false
+	case isVague(m):
+		return m.evidence == sameService && a.isPlain(m) && a.field.Required ||
+			a.description.pointsElsewhere() && (m.evidence == described || m.evidence == namedAround || m.evidence == sameService && a.isPlain(m))
+	case a.description.pointsElsewhere(), m.aliased, m.evidence == usualMeaning:
+		return true
 	case len(m.noun) > 1:
 		return !m.target.isPartOf(a.owner)
-	case isVague(m):
-		return false
-	case m.aliased || f.usage.meaning[m.noun.key()] == m.target && (a.description.text == "" || a.description.opensWith(m.noun.key())):
-		return true
+	case m.evidence == namedAround || m.evidence == described:
+		return !sharedNouns[m.noun[0]] || a.description.text != ""
 	default:
-		return !a.isNested() && len(m.modifiers) == 0 && (m.nearness > 0 || m.evidence == wholeName) && a.field.Required
+		return a.isPlain(m) && (a.field.Required || m.evidence == sameService && !m.target.isPartOf(a.owner)) ||
+			!sharedNouns[m.noun[0]] && len(m.modifiers) == 0 && (a.isList() && m.evidence == wholeName || a.description.opensWith(m.noun[0]))
 	}
 }
 
-func isVague(m match) bool { return len(m.noun) == 1 && commonNouns[m.noun[0]] && !m.aliased }
+func isVague(m match) bool { return commonNouns[m.noun.key()] && !m.aliased }
+
+func isDistinct(m match) bool { return !isVague(m) && !sharedNouns[m.noun.key()] }
+
+// isUnmodified reports whether the modifiers leave the noun's meaning as it is.
+func isUnmodified(m match) bool {
+	return !slices.ContainsFunc(m.modifiers, func(word string) bool { return !relations[word] && !m.qualifier.spells(word) })
+}
+
+// isPlain reports whether the argument is at the top, and is called by the noun alone.
+func (a *argument) isPlain(m match) bool { return !a.isNested() && len(m.modifiers) == 0 }
 
 // isParent reports whether the argument names the object that its own belongs to.
 func isParent(a *argument, m match) bool {
-	if a.isNested() || m.unexplained > 0 || m.target.name == a.owner.name {
+	if a.isNested() || m.unexplained > 0 || m.target.isVersionOf(a.owner) {
 		return false
 	}
 	return a.owner.isPartOf(m.target) && (len(m.modifiers) == 0 || a.handle != "") ||
@@ -84,35 +124,37 @@ func isParent(a *argument, m match) bool {
 
 // isSetting reports whether the argument only overrides one of the provider's, as a region or a project does.
 func (f *Finder) isSetting(a *argument) bool {
-	return !a.isNested() && !a.field.Required && a.field.Computed && f.settings != nil && f.settings.Field(a.field.Name) != nil
+	return !a.isNested() && !a.field.Required && f.settings.Field(a.field.Name) != nil && (a.field.Computed || a.handle == "")
 }
 
 // namesItself reports whether the argument is its own object's name or ID.
 func namesItself(a *argument, m match) bool {
-	if slices.Equal(m.target.words, a.owner.words) {
-		return !m.modifiers.hasAny(relations) && !(a.isList() && a.handle != "" && a.handle != "name") && !(a.isNested() && globalHandles[a.handle] && len(m.noun) > 1)
+	if m.target.isVersionOf(a.owner) {
+		isAnother := m.modifiers.hasAny(relations) && (!isVague(m) || len(m.qualifier) < 2) ||
+			a.isList() && a.handle == "id" || a.isNested() && globalHandles[a.handle]
+		return !isAnother
 	}
-	return !a.isNested() && !a.isList() && a.owner.isCalled(a.stem) && !hasOtherName(a)
+	return !a.isNested() && !a.isList() && !globalHandles[a.handle] && a.owner.isCalled(a.stem) &&
+		(a.handle != "id" || m.evidence != wholeName)
 }
 
-// hasOtherName reports whether the type is named after what it attaches, as in role_policy with policy_id.
-func hasOtherName(a *argument) bool {
-	return a.field.Required && (a.handle == "id" || globalHandles[a.handle]) && len(a.owner.words) > len(a.stem)+1 && a.owner.body.Field("name") == nil && a.description.text == ""
+// namesABlock reports whether the argument points to another part of the same manifest.
+func namesABlock(a *argument) bool {
+	return a.isNested() && !a.stemIsBlock && (a.handle == "name" || a.handle == "identifier") &&
+		slices.ContainsFunc(a.owner.body.Fields, func(f *schema.Field) bool {
+			return f.Shape.Innermost().Field("name") != nil && f.Settable() && slices.Equal(wordsOf(f.Name), a.stem)
+		})
 }
 
-// holdsContent reports whether the target has a field of the noun's name beside its own name, as a policy has its text.
+// holdsContent reports whether the target has a field of the noun's name that is not its name, as a policy has its text.
 func holdsContent(m match) bool {
-	return m.target.own("") != nil && m.target.offers("name") && m.target.body.Field("name").Settable()
+	return m.target.own("") != nil && (isArgument(m.target.body, "name") || contentNouns[m.noun.last()])
 }
 
 // describesAnother reports whether the description shows the path of another sort of object.
 func describesAnother(a *argument, m match) bool {
-	collection := a.description.collection()
-	if collection == "" {
-		return false
-	}
-	name := m.target.words.key()
-	return !hasAnySuffix(name, words{collection}.key()) && !hasAnySuffix(collection, name)
+	collection, name := a.description.collection(), m.target.words.key()
+	return collection != "" && !hasAnySuffix(name, collection) && !hasAnySuffix(collection, name)
 }
 
 // isPointerBlock tells a block that points to an object from one that defines it in place.
@@ -121,8 +163,8 @@ func isPointerBlock(a *argument, m match) bool {
 	if last := a.blocks[0].last(); last == "ref" || last == "reference" {
 		return true
 	}
-	if len(a.siblings.Fields) > few || isVague(m) || m.target.isPartOf(a.owner) || m.evidence == onlyOfItsName || m.unexplained > 0 && m.evidence == sameService {
+	if len(a.siblings.Fields) > few || isVague(m) || isGuess(m) && m.evidence != usualMeaning || m.target.isPartOf(a.owner) || a.siblings.Field("value") != nil {
 		return false
 	}
-	return a.siblings.Field("value") == nil && (len(m.noun) > 1 || a.handle != "name" || a.description.wantsPath())
+	return len(m.noun) > 1 || a.handle != "name" || a.description.wantsPath()
 }

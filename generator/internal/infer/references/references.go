@@ -9,6 +9,9 @@
 package references
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -34,7 +37,7 @@ type Finder struct {
 
 // New indexes a schema. Earlier hints win over later ones.
 func New(s *schema.Provider, given ...config.ReferenceHints) *Finder {
-	f := &Finder{catalog: newCatalog(s, given), settings: s.Config}
+	f := &Finder{catalog: newCatalog(s, given), settings: cmp.Or(s.Config, schema.NewObject())}
 	f.hints = newHints(f.catalog, given)
 	f.usage = f.survey()
 	return f
@@ -61,7 +64,20 @@ func (f *Finder) In(body *schema.Shape, terraformType string) []Found {
 			all = append(all, found)
 		}
 	})
-	return all
+	return withoutRefrains(all)
+}
+
+// withoutRefrains drops the deep references whose argument recurs all over a type. Such a type holds a
+// language, whose names are mostly its own, and each reference would add two fields to a CRD that is too large already.
+func withoutRefrains(all []Found) []Found {
+	const often, shallow = 40, 3
+	times := map[string]int{}
+	for _, found := range all {
+		times[found.Path[len(found.Path)-1]]++
+	}
+	return slices.DeleteFunc(all, func(found Found) bool {
+		return len(found.Path) > shallow && times[found.Path[len(found.Path)-1]] > often
+	})
 }
 
 func (f *Finder) infer(a *argument) Found {

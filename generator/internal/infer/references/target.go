@@ -18,6 +18,12 @@ type kind struct {
 	body       *schema.Shape
 	identity   *schema.Identity
 	deprecated bool
+	// isPlural is for a type such as group_roles, which holds a list of things and is not one.
+	isPlural bool
+	// isLink is for a type such as job_storage_account, which attaches what it is named after.
+	isLink bool
+	// owns has the attributes that are named after the type, by their handles.
+	owns map[string]*schema.Field
 }
 
 // candidate is a type that a noun may mean. Its name is the qualifier and then the noun.
@@ -32,21 +38,28 @@ type catalog struct {
 	kinds  []*kind
 	byName map[string]*kind
 	byNoun map[string][]candidate
+	// services has the types by the first word of their names.
+	services map[string][]*kind
 }
 
 func newKind(name string, body *schema.Shape) *kind {
 	k := &kind{name: name, words: wordsOf(name), body: body}
-	if len(k.words) > 1 {
+	switch len(k.words) {
+	case 0:
+		k.words = words{name}
+	case 1:
+	default:
 		k.words = k.words[1:]
 	}
 	if len(k.words) > 1 && isVersion(k.words.last()) {
 		k.version, k.words = k.words.last(), k.words[:len(k.words)-1]
 	}
+	k.isPlural = !strings.HasSuffix(strings.TrimSuffix(name, "_"+k.version), k.words.last())
 	return k
 }
 
 func newCatalog(s *schema.Provider, given []config.ReferenceHints) *catalog {
-	c := &catalog{byName: map[string]*kind{}, byNoun: map[string][]candidate{}}
+	c := &catalog{byName: map[string]*kind{}, byNoun: map[string][]candidate{}, services: map[string][]*kind{}}
 	var barred []string
 	for _, hints := range given {
 		barred = append(barred, hints.NotTargets...)
@@ -56,6 +69,7 @@ func newCatalog(s *schema.Provider, given []config.ReferenceHints) *catalog {
 		k := newKind(name, r.Body)
 		k.identity, k.deprecated = r.Identity, r.Deprecated
 		c.kinds, c.byName[name] = append(c.kinds, k), k
+		c.services[k.words[0]] = append(c.services[k.words[0]], k)
 		if matchesAny(barred, name) {
 			continue
 		}
@@ -63,6 +77,9 @@ func newCatalog(s *schema.Provider, given []config.ReferenceHints) *catalog {
 			key := k.words[i:].key()
 			c.byNoun[key] = append(c.byNoun[key], candidate{target: k, qualifier: k.words[:i]})
 		}
+	}
+	for _, k := range c.kinds {
+		c.findOwn(k)
 	}
 	taken := set{}
 	for _, hints := range given {
@@ -85,6 +102,20 @@ func (c *catalog) addAliases(aliases map[string][]string, taken set) {
 	maps.Copy(taken, added)
 }
 
+// isOnly reports whether one type, in however many versions, ends in a noun.
+func (c *catalog) isOnly(noun string) bool {
+	all := c.byNoun[noun]
+	return !slices.ContainsFunc(all, func(other candidate) bool { return !other.target.isVersionOf(all[0].target) })
+}
+
+// serviceHas reports whether a noun is in the name of any type of the owner's service, which then has a meaning of its own for it.
+func (c *catalog) serviceHas(owner *kind, noun string) bool {
+	return slices.ContainsFunc(c.services[owner.words[0]], func(k *kind) bool { return k.words.spells(noun) })
+}
+
+// isVersionOf reports whether two types are the same but for their versions.
+func (k *kind) isVersionOf(other *kind) bool { return slices.Equal(k.words, other.words) }
+
 // offers reports whether a reference can read a top-level attribute.
 func (k *kind) offers(name string) bool {
 	f := k.body.Field(name)
@@ -99,19 +130,31 @@ func (k *kind) first(names ...string) string {
 	return ""
 }
 
-// own finds the attribute that is named after the type, such as a table's table_name. An empty handle finds table.
-func (k *kind) own(handle string) *schema.Field {
-	var best *schema.Field
+// own is the attribute that is named after the type, such as a table's table_name. An empty handle gives table.
+func (k *kind) own(handle string) *schema.Field { return k.owns[handle] }
+
+// findOwn tells the attributes that are named after a type from those that point to the type which it is named after.
+func (c *catalog) findOwn(k *kind) {
+	k.owns = map[string]*schema.Field{}
 	for _, f := range k.body.Fields {
-		noun, ok := f.Name, true
-		if handle != "" {
-			noun, ok = strings.CutSuffix(f.Name, "_"+handle)
+		if f.Sensitive || f.WriteOnly || !c.mayRefer(f.Name) {
+			continue
 		}
-		if ok && k.offers(f.Name) && k.isCalled(wordsOf(noun)) && (best == nil || len(f.Name) > len(best.Name)) {
-			best = f
+		noun, handle := splitHandle(f.Name)
+		switch {
+		case !k.isCalled(noun):
+		case handle != "" && len(noun) > 1 && f.Settable() && c.isAnothersName(noun, k):
+			k.isLink = true
+		case isScalar(f.Shape) && len(f.Name) > len(nameOf(k.owns[handle])):
+			k.owns[handle] = f
 		}
 	}
-	return best
+}
+
+func (c *catalog) isAnothersName(noun words, k *kind) bool {
+	return slices.ContainsFunc(c.byNoun[noun.key()], func(other candidate) bool {
+		return len(other.qualifier) == 0 && !other.target.isVersionOf(k)
+	})
 }
 
 // isCalled reports whether the type's name ends in a noun.

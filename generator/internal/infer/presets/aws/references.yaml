@@ -1,0 +1,136 @@
+referenceHints:
+  aliases:
+    aws_acm_certificate: [certificate, server_certificate]
+    aws_cloudwatch_event_bus: [event_bus]
+    aws_cloudwatch_log_group: [log_group]
+    aws_cloudwatch_metric_alarm: [alarm]
+    aws_cognito_user_pool: [user_pool]
+    aws_db_parameter_group: [db_instance_parameter_group]
+    aws_directory_service_directory: [directory, active_directory]
+    aws_ec2_transit_gateway: [transit_gateway]
+    aws_egress_only_internet_gateway: [egress_only_gateway]
+    aws_iam_instance_profile: [instance_profile]
+    aws_kinesis_firehose_delivery_stream: [firehose, delivery_stream, firehose_stream]
+    aws_lb: [load_balancer]
+    aws_lb_target_group: [target_group]
+    aws_secretsmanager_secret: [secret]
+
+  # Settings, copies and links whose names end like those of real objects.
+  notTargets:
+    - aws_alb*
+    - aws_account_*
+    - aws_*_association
+    - aws_*_admin_account
+    - aws_cognito_managed_user_pool_client
+    - aws_dx_hosted_connection
+    - aws_dynamodb_global_table
+    - aws_inspector_resource_group
+    - aws_iam_*_policy
+    - aws_kms_replica_*
+    - aws_s3_bucket_*
+    - aws_vpn_gateway_attachment
+
+  arguments:
+    # These can name several types, or something that is not a resource.
+    - names: [catalog_id, ssl_client_key_arn, "*origin_id", set_identifier, "*phone_number"]
+    - names: ["target_db_*snapshot_identifier", "*identity_center_instance_arn", idc_instance_arn, data_set_identifier, "schema_id.*"]
+    - names: ["kafka*.topic", "*kafka_parameters.topic_name", topics, message.role, master_backend_role, snowflake_role, approver_roles]
+    - names: ["ldap_server_metadata.*", placement_group_config.instance_role, "retention_policy.*", "capabilities.*", snapshot_arns]
+    - {in: [aws_emr_*], names: [autoscaling_policy]}
+    - {in: [aws_bedrock*, aws_transcribe_*], names: ["base_model_*", model_arn]}
+    - {in: [aws_cloudwatch_log_*], names: [destination_arn, destination_resource_arn]}
+    - {in: [aws_dx_gateway_association*], names: [associated_gateway_id]}
+    - {in: [aws_lakeformation_*], names: [instance_arn]}
+    - {in: [aws_service_discovery_*], names: [namespace_id]}
+    - {in: [aws_ec2_local_gateway_*], names: [local_gateway_route_table_id]}
+    - {in: [aws_cognito_identity_pool*], names: [identity_provider, identity_provider_name]}
+
+    # KMS. Every service takes a key's ARN, and most report it back whatever they were given.
+    - {in: [aws_kms_alias, aws_kms_key_policy], names: [key_id, target_key_id], resource: aws_kms_key, attribute: id}
+    - names: ["*kms_key", "*kms_key_id", "*kms_key_identifier", "*kms_master_key_id", cmk_arn, encryption_key, "*encryption*.key_id", "*kms.key_id"]
+      resource: aws_kms_key
+      attribute: arn
+    - {in: [aws_kms_*, aws_xray_*], names: [key_id], resource: aws_kms_key, attribute: arn}
+    - {in: [aws_kms_replica_external_key], names: [primary_key_arn], resource: aws_kms_external_key}
+
+    # IAM. A role is given by its ARN, except where it is attached to something.
+    - {in: [aws_batch_*], names: [instance_role], resource: aws_iam_instance_profile, attribute: arn}
+    - {in: [aws_ssm_activation, aws_budgets_*], names: [iam_role, roles], resource: aws_iam_role, attribute: name}
+    - {names: [iam_roles, default_iam_role_arn, service_linked_role_arn, authorizer_credentials, credentials_arn, sns_caller_arn], resource: aws_iam_role, attribute: arn}
+    - {names: [managed_policy_arns, permissions_boundary], resource: aws_iam_policy, attribute: arn}
+    - {names: [customer_managed_policy_reference.name], resource: aws_iam_policy}
+    - {in: [aws_emr_*], names: [instance_profile], resource: aws_iam_instance_profile, attribute: arn}
+
+    # EC2 and VPC.
+    - {in: [aws_route, aws_*route_table, aws_route_table_association], names: [gateway_id], resource: aws_internet_gateway}
+    - {in: [aws_eip_*, aws_nat_gateway*, aws_*lb, aws_transfer_server], names: ["*allocation_id", "*allocation_ids"], resource: aws_eip, attribute: id}
+    - {in: [aws_instance, aws_spot_instance_request], names: [security_groups], resource: aws_security_group, attribute: name}
+    - {in: [aws_elb], names: [source_security_group]}
+    - {in: [aws_medialive_*], names: [security_group_ids], resource: aws_security_group}
+    - {in: [aws_instance, aws_spot_*, aws_launch_*], names: [key_name], resource: aws_key_pair, attribute: key_name}
+    - {names: [ec2_key_pair, key_pair, ec2_attributes.key_name, ec2_ssh_key], resource: aws_key_pair, attribute: key_name}
+    - {in: [aws_ami_*], names: [image_id], resource: aws_ami}
+    - {in: [aws_ami_from_instance], names: [source_instance_id], resource: aws_instance}
+    - {in: [aws_volume_attachment], names: [volume_id], resource: aws_ebs_volume}
+    - {in: [aws_snapshot_*], names: [snapshot_id], resource: aws_ebs_snapshot}
+    - {names: [vpc_zone_identifier], resource: aws_subnet, attribute: id}
+    - {names: [placement_group_id, placement.group_id], resource: aws_placement_group, attribute: placement_group_id}
+    - {in: [aws_route53_resolver_*, aws_route53profiles_association], names: [resource_id], resource: aws_vpc}
+    - {names: [default_network_acl_id], resource: aws_vpc, attribute: default_network_acl_id}
+    - {names: [default_route_table_id], resource: aws_vpc, attribute: default_route_table_id}
+
+    # Load balancers. Only a classic one is given by its name.
+    - {names: [load_balancer, load_balancers, load_balancer_name, elb, elb_info.name], resource: aws_elb, attribute: name}
+    - {in: [aws_alb_*, aws_codedeploy_*], names: [listener_arn, listener_arns], resource: aws_lb_listener}
+    - {in: [aws_api_gateway_vpc_link], names: [target_arns], resource: aws_lb}
+    - {in: [aws_api_gateway_domain_name, aws_iot_domain_*], names: ["*certificate_arn", "*certificate_arns"], resource: aws_acm_certificate}
+    - {in: [aws_transfer_server], names: [certificate], resource: aws_acm_certificate, attribute: arn}
+
+    # Lambda. An edge function needs a version, and API Gateway needs the URI for invoking.
+    - {in: [aws_cloudfront_*], names: [lambda_arn, lambda_function_arn], resource: aws_lambda_function, attribute: qualified_arn}
+    - {names: [authorizer_uri], resource: aws_lambda_function, attribute: invoke_arn}
+    - {names: ["*lambda_arn", lambda.arn, "lambda*.resource_arn"], resource: aws_lambda_function, attribute: arn}
+    - in: [aws_cognito_user_pool]
+      names: ["lambda_config.pre_*", "lambda_config.post_*", "lambda_config.*_challenge*", lambda_config.custom_message, user_migration]
+      resource: aws_lambda_function
+      attribute: arn
+    - {in: [aws_lambda_*], names: [layers], resource: aws_lambda_layer_version, attribute: arn}
+    - {in: [aws_lambda_*], names: [file_system_config.arn], resource: aws_efs_access_point}
+
+    # API Gateway and AppSync.
+    - {in: [aws_api_gateway_integration], names: [connection_id], resource: aws_api_gateway_vpc_link}
+    - {in: [aws_apigatewayv2_integration], names: [connection_id], resource: aws_apigatewayv2_vpc_link}
+    - {in: [aws_api_gateway_base_path_mapping], names: [domain_name], resource: aws_api_gateway_domain_name, attribute: domain_name}
+    - {in: [aws_apigatewayv2_api_mapping, aws_apigatewayv2_routing_rule], names: [domain_name], resource: aws_apigatewayv2_domain_name, attribute: domain_name}
+    - {in: [aws_api_gateway_integration*, aws_api_gateway_method_*], names: [http_method], resource: aws_api_gateway_method, attribute: http_method}
+    - {in: [aws_api_gateway_*], names: [key_id], resource: aws_api_gateway_api_key}
+    - {names: [domain_name_id], resource: aws_api_gateway_domain_name, attribute: domain_name_id}
+    - {in: [aws_appsync_channel_namespace], names: [api_id], resource: aws_appsync_api}
+    - {in: [aws_appsync_*], names: [type]}
+    - {in: [aws_appsync_*], names: ["*api_id", "*api_arn"], resource: aws_appsync_graphql_api}
+
+    # Databases. DocumentDB and Neptune use RDS's words for types of their own.
+    - {in: [aws_docdb_global_cluster], names: [source_db_cluster_identifier], resource: aws_docdb_cluster, attribute: arn}
+    - {in: [aws_neptune_global_cluster], names: [source_db_cluster_identifier], resource: aws_neptune_cluster, attribute: arn}
+    - {in: [aws_rds_global_cluster], names: [source_db_cluster_identifier], resource: aws_rds_cluster, attribute: arn}
+    - {in: [aws_docdb_*], names: [db_subnet_group_name], resource: aws_docdb_subnet_group}
+    - {in: [aws_docdb_*, aws_neptune_*], names: [db_cluster_snapshot_identifier]}
+    - {in: [aws_db_*, aws_rds_*, aws_appsync_*, aws_verifiedaccess_*], names: ["*db_cluster_identifier", "*db_cluster_arn"], resource: aws_rds_cluster}
+    - {in: [aws_appautoscaling_policy, aws_appautoscaling_scheduled_action], names: [resource_id], resource: aws_appautoscaling_target, attribute: resource_id}
+    - {in: [aws_lakeformation_*, aws_kinesis_firehose_*], names: [database_name, database.name], resource: aws_glue_catalog_database}
+    - {in: [aws_lakeformation_*, aws_kinesis_firehose_*], names: [table_name, "table*.name"], resource: aws_glue_catalog_table}
+
+    # Storage, messages and the rest.
+    - {in: [aws_s3_bucket_replication_configuration, aws_s3_bucket], names: [destination.bucket], resource: aws_s3_bucket, attribute: arn}
+    - {in: [aws_s3control_storage_lens_*], names: [buckets], resource: aws_s3_bucket, attribute: arn}
+    - {in: [aws_s3_*, aws_s3control_*], names: ["*access_point", access_point_arn], resource: aws_s3_access_point, attribute: arn}
+    - {names: [sns.target_arn, "*notification_arn", notification_arns, "*notification_topic_arn"], resource: aws_sns_topic}
+    - {names: [queue.queue_arn], resource: aws_sqs_queue}
+    - {names: ["*firehose*.stream_arn", "*firehose*.resource_arn"], resource: aws_kinesis_firehose_delivery_stream}
+    - {in: [aws_ses_*], names: [kinesis_destination.stream_arn], resource: aws_kinesis_firehose_delivery_stream}
+    - {names: [task_definition], resource: aws_ecs_task_definition, attribute: arn}
+    - {names: [compute_environment], resource: aws_batch_compute_environment, attribute: arn}
+    - {names: [user_pool], resource: aws_cognito_user_pool, attribute: id}
+    - {names: ["cognito*.client_id"], resource: aws_cognito_user_pool_client}
+    - {names: [trusted_key_groups], resource: aws_cloudfront_key_group, attribute: id}
+    - {names: [origin_access_identity], resource: aws_cloudfront_origin_access_identity, attribute: cloudfront_access_identity_path}
