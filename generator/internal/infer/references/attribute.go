@@ -60,7 +60,7 @@ func (f *Finder) attributeWithoutHandle(a *argument, m match) string {
 		return address(a, t)
 	case f.settings.Field(t.words.key()) != nil:
 		return givenName(t)
-	case m.nearness > 0 && a.isPlain(m) && !a.isList() && !a.description.wantsLink() && repeatsPlace(a, t) && (a.field.Required || said == "id"):
+	case isPartOfOwnPath(a, m):
 		return givenName(t)
 	case a.description.wantsPath() || a.description.says("reference to"):
 		return address(a, t)
@@ -77,6 +77,12 @@ func (f *Finder) attributeWithoutHandle(a *argument, m match) string {
 	default:
 		return givenName(t)
 	}
+}
+
+// isPartOfOwnPath reports whether the argument is one of several that together say where the owner is.
+func isPartOfOwnPath(a *argument, m match) bool {
+	return m.nearness > 0 && a.isPlain(m) && !a.isList() && (a.field.Required || a.description.handle() == "id") &&
+		!a.description.wantsLink() && repeatsPlace(a, m.target)
 }
 
 func byHandle(t *kind, handle string) string {
@@ -129,10 +135,17 @@ func identifier(a *argument, t *kind) string {
 		return t.first("id")
 	}
 	isKey := own.Required || t.isIdentifiedBy(own.Name)
-	if !t.offers("id") || isKey && (own.Name == a.field.Name || !hasPlace(t) || repeatsPlace(a, t)) || repeatsParent(a, t) {
+	switch {
+	case !t.offers("id"), repeatsParent(a, t):
 		return own.Name
+	case isKey && (own.Name == a.field.Name || !hasPlace(t) || repeatsPlace(a, t)):
+		return own.Name
+	case !own.Settable() && t.offers("arn"):
+		// The address is in the ARN, so an argument that asks for an ID does not want that.
+		return own.Name
+	default:
+		return "id"
 	}
-	return "id"
 }
 
 // places are the arguments that say where an object is, so that its short name is enough.

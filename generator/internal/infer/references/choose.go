@@ -57,7 +57,7 @@ func (f *Finder) choose(a *argument) (match, bool) {
 				weak = best
 			case weak == nil || isParent(a, best[0]):
 				return best[0], len(best) == 1
-			case best[0].evidence == sameService && a.handle != "arn":
+			case best[0].evidence == sameService && !globalHandles[a.handle]:
 				return match{}, false
 			}
 		}
@@ -100,10 +100,13 @@ func isRuledOut(a *argument, m match) bool {
 	case m.target.isLink && len(m.noun) <= 2, m.evidence == partlyNamed && a.owner.isCalled(m.noun) && a.isPlain(m):
 		return true
 	case slices.Contains(m.qualifier, "default"):
+		// Such a type adopts one object of a plainer type.
 		return m.target.name != a.owner.name
 	case m.target.isVersionOf(a.owner):
 		// The owner stays a candidate for what may be its own name, so that no other type gets that.
-		return len(m.qualifier) > 0 && len(m.noun) == 1 && (a.isList() && !isUnmodified(m) || !m.modifiers.hasAny(relations) && (a.isList() || globalHandles[a.handle]))
+		mayBeOwn := !a.isList() && !globalHandles[a.handle]
+		mayBeRelative := m.modifiers.hasAny(relations) && (!a.isList() || isUnmodified(m))
+		return len(m.qualifier) > 0 && len(m.noun) == 1 && !mayBeOwn && !mayBeRelative
 	default:
 		return false
 	}

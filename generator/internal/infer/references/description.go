@@ -40,7 +40,7 @@ func (d *description) read() {
 		sentence = strings.TrimPrefix(sentence, label)
 	}
 	sentence, _, _ = strings.Cut(sentence, ". ")
-	d.opening = strings.FieldsFunc(sentence, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	d.opening = strings.FieldsFunc(sentence, isPunctuation)
 	for i, word := range d.opening {
 		d.opening[i] = singular(word)
 	}
@@ -56,17 +56,20 @@ func collectionIn(token string) string {
 		return ""
 	}
 	collection := segments[len(segments)-2]
-	if !strings.HasSuffix(collection, "s") || strings.ContainsFunc(collection, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	if !strings.HasSuffix(collection, "s") || strings.ContainsFunc(collection, isPunctuation) {
 		return ""
 	}
 	return words{singular(collection)}.key()
 }
+
+func isPunctuation(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 func (d *description) says(phrases ...string) bool {
 	d.read()
 	return containsAny(d.lower, phrases...)
 }
 
+// opensWith reports whether the first sentence has a word.
 func (d *description) opensWith(text string) bool {
 	d.read()
 	return d.opening.spells(text)

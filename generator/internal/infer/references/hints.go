@@ -79,7 +79,8 @@ func (f *Finder) hinted(owner *kind, path []*schema.Field) (found Found, decided
 			return Found{}, true
 		}
 		a, attribute := newArgument(owner, path), h.attribute
-		if h.target.name == owner.name && !a.isNested() && (len(a.stem) == 0 || owner.isCalled(a.stem)) {
+		isOwnName := len(a.stem) == 0 || owner.isCalled(a.stem) || owner.isCalled(wordsOf(a.field.Name))
+		if h.target.name == owner.name && !a.isNested() && isOwnName {
 			return Found{}, true
 		}
 		if attribute == "" {

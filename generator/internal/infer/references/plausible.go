@@ -21,7 +21,7 @@ var (
 	// sharedNouns are things that many services have one of their own of.
 	sharedNouns = setOf("group pool namespace container disk vault function certificate policy profile image database " +
 		"cluster instance server template model job task connection gateway workspace environment backup snapshot stream attachment " +
-		"set input output revision origin method hub plan registry manager")
+		"set input output revision origin method hub plan registry manager volume")
 	// contentNouns name an argument that holds the thing itself, if the thing has such an argument too.
 	contentNouns = setOf("policy acl cidr member label number")
 )
@@ -34,8 +34,7 @@ func (f *Finder) plausible(a *argument, m match) bool {
 	case item(a.field.Shape).Kind == schema.Number && a.handle != "id":
 		return false
 	case globalHandles[a.handle]:
-		return !isGuess(m) || isDistinct(m) && (!a.stemIsBlock || len(m.modifiers) == 0) || m.evidence == onlyInService && isUnmodified(m) && !relations[m.noun.key()] ||
-			m.evidence == usualMeaning && (isUnmodified(m) || f.usage.isEverywhere(m.target)) && !slices.Contains(m.modifiers, "api")
+		return !isGuess(m) || f.addressBearsGuess(a, m)
 	case m.noun.key() == "account" && shortName(m.target) == "":
 		// A type with no name that is called an account has an account's settings.
 		return false
@@ -49,6 +48,14 @@ func (f *Finder) plausible(a *argument, m match) bool {
 		return isPointerBlock(a, m)
 	case a.handle == "":
 		return plausibleWithoutHandle(a, m)
+	default:
+		return plausibleWithHandle(a, m)
+	}
+}
+
+// plausibleWithHandle asks more of a name than of an ID, because many things that are no objects have names.
+func plausibleWithHandle(a *argument, m match) bool {
+	switch {
 	case a.isNested() && m.evidence == sameService && !isDistinct(m) && !isUnmodified(m) && !a.description.pointsElsewhere():
 		return false
 	case !isVague(m):
@@ -64,6 +71,19 @@ func (f *Finder) plausible(a *argument, m match) bool {
 
 // isGuess reports whether a part of the target's name is nowhere near the argument.
 func isGuess(m match) bool { return m.evidence <= usualMeaning }
+
+// addressBearsGuess is for an argument such as key_arn, which is surely a reference, so that only its target is in doubt.
+func (f *Finder) addressBearsGuess(a *argument, m match) bool {
+	switch {
+	case isDistinct(m) && (!a.stemIsBlock || len(m.modifiers) == 0):
+		return true
+	case m.evidence == onlyInService:
+		return isUnmodified(m) && !relations[m.noun.key()]
+	default:
+		// An API key is not the key that other arguments mean.
+		return m.evidence == usualMeaning && (isUnmodified(m) || f.usage.isEverywhere(m.target)) && m.modifiers.last() != "api"
+	}
+}
 
 // bearsGuess reports whether the argument is so like a reference that a guess at its target will do.
 func (f *Finder) bearsGuess(a *argument, m match) bool {

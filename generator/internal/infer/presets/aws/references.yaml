@@ -1,19 +1,17 @@
 referenceHints:
   aliases:
-    aws_acm_certificate: [certificate, server_certificate]
     aws_cloudwatch_event_bus: [event_bus]
     aws_cloudwatch_log_group: [log_group]
     aws_cloudwatch_metric_alarm: [alarm]
     aws_cognito_user_pool: [user_pool]
     aws_db_parameter_group: [db_instance_parameter_group]
-    aws_directory_service_directory: [directory, active_directory]
+    aws_directory_service_directory: [active_directory]
     aws_ec2_transit_gateway: [transit_gateway]
     aws_egress_only_internet_gateway: [egress_only_gateway]
     aws_iam_instance_profile: [instance_profile]
     aws_kinesis_firehose_delivery_stream: [firehose, delivery_stream, firehose_stream]
     aws_lb: [load_balancer]
     aws_lb_target_group: [target_group]
-    aws_secretsmanager_secret: [secret]
 
   # Settings, copies and links whose names end like those of real objects.
   notTargets:
@@ -32,7 +30,7 @@ referenceHints:
 
   arguments:
     # These can name several types, or something that is not a resource.
-    - names: [catalog_id, ssl_client_key_arn, "*origin_id", set_identifier, "*phone_number"]
+    - names: [catalog_id, instance_arn, ssl_client_key_arn, "*origin_id", set_identifier, "*phone_number"]
     - names: ["target_db_*snapshot_identifier", "*identity_center_instance_arn", idc_instance_arn, data_set_identifier, "schema_id.*"]
     - names: ["kafka*.topic", "*kafka_parameters.topic_name", topics, message.role, master_backend_role, snowflake_role, approver_roles]
     - names: ["ldap_server_metadata.*", placement_group_config.instance_role, "retention_policy.*", "capabilities.*", snapshot_arns]
@@ -40,14 +38,17 @@ referenceHints:
     - {in: [aws_bedrock*, aws_transcribe_*], names: ["base_model_*", model_arn]}
     - {in: [aws_cloudwatch_log_*], names: [destination_arn, destination_resource_arn]}
     - {in: [aws_dx_gateway_association*], names: [associated_gateway_id]}
-    - {in: [aws_lakeformation_*], names: [instance_arn]}
+    - {in: [aws_iam_*_policies_exclusive], names: [policy_names]}
+    - {in: [aws_db_proxy_*], names: [target_group_name]}
+    - {in: [aws_eks_*, aws_sesv2_*], names: [role, topic_name]}
+    - {names: ["*resource_group_arn", "*resource_group_arns", managed_notification_arn, table_data.name, active_directory_name]}
     - {in: [aws_service_discovery_*], names: [namespace_id]}
     - {in: [aws_ec2_local_gateway_*], names: [local_gateway_route_table_id]}
     - {in: [aws_cognito_identity_pool*], names: [identity_provider, identity_provider_name]}
 
     # KMS. Every service takes a key's ARN, and most report it back whatever they were given.
     - {in: [aws_kms_alias, aws_kms_key_policy], names: [key_id, target_key_id], resource: aws_kms_key, attribute: id}
-    - names: ["*kms_key", "*kms_key_id", "*kms_key_identifier", "*kms_master_key_id", cmk_arn, encryption_key, "*encryption*.key_id", "*kms.key_id"]
+    - names: ["*kms_key", "*kms_key_id*", "*kms_master_key_id", cmk_arn, encryption_key, "*encryption*.key_id", "*kms.key_id"]
       resource: aws_kms_key
       attribute: arn
     - {in: [aws_kms_*, aws_xray_*], names: [key_id], resource: aws_kms_key, attribute: arn}
@@ -56,14 +57,19 @@ referenceHints:
     # IAM. A role is given by its ARN, except where it is attached to something.
     - {in: [aws_batch_*], names: [instance_role], resource: aws_iam_instance_profile, attribute: arn}
     - {in: [aws_ssm_activation, aws_budgets_*], names: [iam_role, roles], resource: aws_iam_role, attribute: name}
-    - {names: [iam_roles, default_iam_role_arn, service_linked_role_arn, authorizer_credentials, credentials_arn, sns_caller_arn], resource: aws_iam_role, attribute: arn}
+    - names: [iam_roles, default_iam_role_arn, service_linked_role_arn, authorizer_credentials, credentials_arn, sns_caller_arn]
+      resource: aws_iam_role
+      attribute: arn
     - {names: [managed_policy_arns, permissions_boundary], resource: aws_iam_policy, attribute: arn}
     - {names: [customer_managed_policy_reference.name], resource: aws_iam_policy}
     - {in: [aws_emr_*], names: [instance_profile], resource: aws_iam_instance_profile, attribute: arn}
 
     # EC2 and VPC.
     - {in: [aws_route, aws_*route_table, aws_route_table_association], names: [gateway_id], resource: aws_internet_gateway}
-    - {in: [aws_eip_*, aws_nat_gateway*, aws_*lb, aws_transfer_server], names: ["*allocation_id", "*allocation_ids"], resource: aws_eip, attribute: id}
+    - in: [aws_eip_*, aws_nat_gateway*, aws_*lb, aws_transfer_server]
+      names: ["*allocation_id", "*allocation_ids"]
+      resource: aws_eip
+      attribute: id
     - {in: [aws_instance, aws_spot_instance_request], names: [security_groups], resource: aws_security_group, attribute: name}
     - {in: [aws_elb], names: [source_security_group]}
     - {in: [aws_medialive_*], names: [security_group_ids], resource: aws_security_group}
@@ -83,7 +89,11 @@ referenceHints:
     - {names: [load_balancer, load_balancers, load_balancer_name, elb, elb_info.name], resource: aws_elb, attribute: name}
     - {in: [aws_alb_*, aws_codedeploy_*], names: [listener_arn, listener_arns], resource: aws_lb_listener}
     - {in: [aws_api_gateway_vpc_link], names: [target_arns], resource: aws_lb}
-    - {in: [aws_api_gateway_domain_name, aws_iot_domain_*], names: ["*certificate_arn", "*certificate_arns"], resource: aws_acm_certificate}
+
+    # Certificates and secrets.
+    - {in: [aws_dms_*], names: ["*certificate_arn"], resource: aws_dms_certificate}
+    - {names: ["*certificate_arn", "*certificate_arns", "*certificate.arn", server_certificate.resource_arn], resource: aws_acm_certificate}
+    - {names: ["*secret_arn", "*secret_arns", secret_arn_list, "*secret_id", "secrets_manager_arn"], resource: aws_secretsmanager_secret}
     - {in: [aws_transfer_server], names: [certificate], resource: aws_acm_certificate, attribute: arn}
 
     # Lambda. An edge function needs a version, and API Gateway needs the URI for invoking.
@@ -100,9 +110,12 @@ referenceHints:
     # API Gateway and AppSync.
     - {in: [aws_api_gateway_integration], names: [connection_id], resource: aws_api_gateway_vpc_link}
     - {in: [aws_apigatewayv2_integration], names: [connection_id], resource: aws_apigatewayv2_vpc_link}
-    - {in: [aws_api_gateway_base_path_mapping], names: [domain_name], resource: aws_api_gateway_domain_name, attribute: domain_name}
-    - {in: [aws_apigatewayv2_api_mapping, aws_apigatewayv2_routing_rule], names: [domain_name], resource: aws_apigatewayv2_domain_name, attribute: domain_name}
-    - {in: [aws_api_gateway_integration*, aws_api_gateway_method_*], names: [http_method], resource: aws_api_gateway_method, attribute: http_method}
+    - {in: [aws_api_gateway_*], names: [domain_name], resource: aws_api_gateway_domain_name}
+    - {in: [aws_apigatewayv2_*], names: [domain_name], resource: aws_apigatewayv2_domain_name}
+    - in: [aws_api_gateway_integration*, aws_api_gateway_method_*]
+      names: [http_method]
+      resource: aws_api_gateway_method
+      attribute: http_method
     - {in: [aws_api_gateway_*], names: [key_id], resource: aws_api_gateway_api_key}
     - {names: [domain_name_id], resource: aws_api_gateway_domain_name, attribute: domain_name_id}
     - {in: [aws_appsync_channel_namespace], names: [api_id], resource: aws_appsync_api}
@@ -115,8 +128,13 @@ referenceHints:
     - {in: [aws_rds_global_cluster], names: [source_db_cluster_identifier], resource: aws_rds_cluster, attribute: arn}
     - {in: [aws_docdb_*], names: [db_subnet_group_name], resource: aws_docdb_subnet_group}
     - {in: [aws_docdb_*, aws_neptune_*], names: [db_cluster_snapshot_identifier]}
-    - {in: [aws_db_*, aws_rds_*, aws_appsync_*, aws_verifiedaccess_*], names: ["*db_cluster_identifier", "*db_cluster_arn"], resource: aws_rds_cluster}
-    - {in: [aws_appautoscaling_policy, aws_appautoscaling_scheduled_action], names: [resource_id], resource: aws_appautoscaling_target, attribute: resource_id}
+    - in: [aws_db_*, aws_rds_*, aws_appsync_*, aws_verifiedaccess_*]
+      names: ["*db_cluster_identifier", "*db_cluster_arn"]
+      resource: aws_rds_cluster
+    - in: [aws_appautoscaling_policy, aws_appautoscaling_scheduled_action]
+      names: [resource_id]
+      resource: aws_appautoscaling_target
+      attribute: resource_id
     - {in: [aws_lakeformation_*, aws_kinesis_firehose_*], names: [database_name, database.name], resource: aws_glue_catalog_database}
     - {in: [aws_lakeformation_*, aws_kinesis_firehose_*], names: [table_name, "table*.name"], resource: aws_glue_catalog_table}
 
@@ -128,6 +146,8 @@ referenceHints:
     - {names: [queue.queue_arn], resource: aws_sqs_queue}
     - {names: ["*firehose*.stream_arn", "*firehose*.resource_arn"], resource: aws_kinesis_firehose_delivery_stream}
     - {in: [aws_ses_*], names: [kinesis_destination.stream_arn], resource: aws_kinesis_firehose_delivery_stream}
+    - {names: [firehose.delivery_stream], resource: aws_kinesis_firehose_delivery_stream, attribute: name}
+    - {in: [aws_connect_*, aws_transfer_*, aws_workspaces_directory], names: [directory_id], resource: aws_directory_service_directory}
     - {names: [task_definition], resource: aws_ecs_task_definition, attribute: arn}
     - {names: [compute_environment], resource: aws_batch_compute_environment, attribute: arn}
     - {names: [user_pool], resource: aws_cognito_user_pool, attribute: id}
