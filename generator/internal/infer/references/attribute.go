@@ -32,6 +32,8 @@ func (f *Finder) attribute(a *argument, m match) string {
 			return address(a, t)
 		}
 		return shortName(t)
+	case "self_link":
+		return t.first("self_link", "id")
 	case "url", "uri":
 		return cmp.Or(nameOf(t.own(a.handle)), t.first("self_link", a.handle))
 	default:
@@ -56,11 +58,11 @@ func (f *Finder) attributeWithoutHandle(a *argument, m match) string {
 	switch {
 	case globalHandles[said] || said == "email" || said == "slug":
 		return byHandle(t, said)
-	case a.description.collection() != "":
+	case a.description.collection() != "" || a.description.isResource() && hasPlace(t):
 		return address(a, t)
 	case f.settings.Field(t.words.key()) != nil:
 		return givenName(t)
-	case isPartOfOwnPath(a, m):
+	case isPartOfOwnPath(a, m) && (usual != pathHandle || isParent(a, m)):
 		return givenName(t)
 	case a.description.wantsPath() || a.description.says("reference to"):
 		return address(a, t)

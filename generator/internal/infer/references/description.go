@@ -97,6 +97,13 @@ func (d *description) collection() string {
 // wantsPath reports whether the value is an object's whole address, and not its short name.
 func (d *description) wantsPath() bool { return d.collection() != "" || d.says(pathWords...) }
 
+// isResource reports whether the value is said to be the object itself, as in "A Secret resource".
+func (d *description) isResource() bool {
+	const brief = 4
+	d.read()
+	return len(d.opening) <= brief && d.opening.last() == "resource" && !d.says("the resource", "this resource")
+}
+
 func (d *description) wantsLink() bool {
 	return d.says("self link", "self_link", "selflink", "self-link", " url", " uri")
 }

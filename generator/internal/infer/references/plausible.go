@@ -41,7 +41,10 @@ func (f *Finder) plausible(a *argument, m match) bool {
 	case m.modifiers.hasAny(foreign), a.handle != "id" && a.description.listsChoices():
 		return false
 	case a.description.collection() != "":
-		return m.evidence != onlyOfItsName || strings.HasSuffix(a.description.collection(), m.noun.key())
+		return m.evidence >= usualMeaning || strings.HasSuffix(a.description.collection(), m.noun.key()) && (isDistinct(m) || isUnmodified(m))
+	case a.handle != "id" && a.description.says("}.{", "}:{"):
+		// The value joins several names in a way that no attribute does.
+		return false
 	case isGuess(m) && !f.bearsGuess(a, m):
 		return false
 	case a.stemIsBlock:
@@ -93,7 +96,7 @@ func (f *Finder) bearsGuess(a *argument, m match) bool {
 	case usualMeaning:
 		return distinct && (a.handle != "" || a.description.pointsElsewhere() || f.usage.isEverywhere(m.target) || len(m.noun) > 1 || a.isPlain(m))
 	case onlyInService:
-		return (a.handle != "" || a.description.pointsElsewhere()) && (len(m.noun) > 1 || unmodified && (!a.isNested() || distinct))
+		return (a.handle != "" || a.description.pointsElsewhere()) && (len(m.noun) > 1 || unmodified && (!a.isNested() || distinct && a.handle != "name"))
 	default:
 		return isID && distinct && len(m.qualifier) <= 2 && (len(m.noun) > 1 || unmodified)
 	}
@@ -183,7 +186,8 @@ func isPointerBlock(a *argument, m match) bool {
 	if last := a.blocks[0].last(); last == "ref" || last == "reference" {
 		return true
 	}
-	if len(a.siblings.Fields) > few || isVague(m) || isGuess(m) && m.evidence != usualMeaning || m.target.isPartOf(a.owner) || a.siblings.Field("value") != nil {
+	defines := len(a.siblings.Fields) > few || m.target.isPartOf(a.owner) || a.siblings.Field("value") != nil
+	if defines || isVague(m) || m.evidence < usualMeaning {
 		return false
 	}
 	return len(m.noun) > 1 || a.handle != "name" || a.description.wantsPath()
