@@ -91,7 +91,9 @@ func splitHandle(name string) (stem words, handle string) {
 // stems returns the readings of an argument's stem, the likeliest first.
 func (c *catalog) stems(a *argument) []words {
 	stems := []words{a.stem}
-	if short := abbreviated(a.stem); short != nil && a.handle != "" && a.handle != "name" && c.isAnothersName(words{short.last()}, a.owner) {
+	short := abbreviated(a.stem)
+	mayBeShort := short != nil && a.handle != "" && a.handle != "name" && !c.isAnothersName(a.stem, a.owner)
+	if mayBeShort && c.isAnothersName(words{short.last()}, a.owner) {
 		stems = []words{short, a.stem}
 	}
 	for stem := a.stem; len(stem) > 1 && (a.stemIsBlock && fillers[stem.last()] || a.handle != "" && stem.last() == "resource"); {

@@ -101,7 +101,11 @@ func TestInference(t *testing.T) {
 		"an ID within a parent": {
 			types{"call_queue": "center_id!, queue_id="}, "call_route", "center_id!, queue_id", "queue_id call_queue.queue_id",
 		},
-		"the same version":           {types{"lb_pool_v1": "", "lb_pool_v2": ""}, "lb_member_v1", "pool_id", "pool_id lb_pool_v1.id"},
+		"the same version": {types{"lb_pool_v1": "", "lb_pool_v2": ""}, "lb_member_v1", "pool_id", "pool_id lb_pool_v1.id"},
+		"an abbreviation": {
+			types{"lb": "", "edge_load_balancer": ""}, "vm", "edge_load_balancer_id, load_balancer_id",
+			"edge_load_balancer_id edge_load_balancer.id, load_balancer_id lb.id",
+		},
 		"a number takes an ID":       {types{"server": ""}, "firewall", "server_ids*#", "server_ids server.id"},
 		"another of its own sort":    {nil, "team", "parent_team_id", "parent_team_id team.id"},
 		"not its own name":           {types{"cluster": "name"}, "db_cluster", "cluster_name!, cluster_id!", ""},
