@@ -205,12 +205,17 @@ func TestTheManualsExamplesWorkAndShowEveryKey(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	editions, err := os.ReadFile("../docs/editions.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual = append(manual, bytes.ReplaceAll(bytes.ReplaceAll(editions, []byte("edition: 2\n"), nil), []byte("```yaml\n"), []byte("```yaml\nedition: 2\n"))...)
 	var examples string
 	for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllSubmatch(manual, -1) {
 		resolved(t, string(example[1]))
 		examples += string(example[1])
 	}
-	for _, value := range []any{Provider{}, Resource{}, Field{}, Reference{}, ExternalName{}, Lookup{}} {
+	for _, value := range []any{Provider{}, Resource{}, Field{}, Reference{}, ExternalName{}, Lookup{}, Inference{}, NameHints{}, ReferenceHints{}, ArgumentHint{}, ExampleHints{}} {
 		for _, f := range reflect.VisibleFields(reflect.TypeOf(value)) {
 			if key, _, _ := strings.Cut(f.Tag.Get("json"), ","); key != "" && key != "-" && !strings.Contains(examples, key+":") {
 				t.Errorf("no example has the key %s", key)
