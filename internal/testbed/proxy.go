@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // Proxy stands between a provider and a server on loopback. It logs each request
@@ -83,6 +84,7 @@ type Trap[C any] struct {
 	cut        bool
 	reached    chan struct{}
 	reach, end sync.Once
+	held       atomic.Int64
 	ended      chan struct{}
 	dropped    bool // set before ended is closed
 }
@@ -109,6 +111,9 @@ func (p *Proxy[C]) CutOff() *Trap[C] {
 
 // Reached is closed when the first request or reply is caught.
 func (t *Trap[C]) Reached() <-chan struct{} { return t.reached }
+
+// Caught counts the requests or replies that the trap has held.
+func (t *Trap[C]) Caught() int { return int(t.held.Load()) }
 
 // Release removes the trap, and lets go on what it holds.
 func (t *Trap[C]) Release() { t.end.Do(func() { close(t.ended) }) }
@@ -172,6 +177,7 @@ func (p *Proxy[C]) serve(w http.ResponseWriter, r *http.Request) {
 
 // hold waits for a trap to end, and reports whether the request may go on.
 func (p *Proxy[C]) hold(ctx context.Context, t *Trap[C]) bool {
+	t.held.Add(1)
 	select {
 	case <-t.ended:
 		return !t.dropped
