@@ -101,7 +101,7 @@ func (v *verdict) judgeRest(deadline time.Time) {
 		want = inConflict
 	}
 	switch got := await(v.subject, deadline, moving); {
-	case got == asking && v.kind.blind && !v.known:
+	case got == asking && ((v.kind.blind && !v.known) || v.lostItsValue):
 		v.asked = 1
 	case got != want:
 		v.stuck = 1

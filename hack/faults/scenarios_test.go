@@ -195,7 +195,8 @@ func damaged(tr *trial) {
 	tr.damageRecords()
 	for _, s := range tr.subjects {
 		// Once the object has its name, the annotation stands in for the record.
-		s.known = s.known && (s.step.op != create || s.ExternalName() != "")
+		s.lostItsValue = s.kind.stateOnly && s.ExternalName() != ""
+		s.known = s.known && !s.lostItsValue && (s.step.op != create || s.ExternalName() != "")
 	}
 	tr.start()
 }

@@ -85,6 +85,8 @@ type subject struct {
 	// old is the object that a replacement is to delete.
 	old        *cloud.Object
 	oldIsNamed bool
+	// lostItsValue is set if a secret that lives only in state was made, and is gone with the record.
+	lostItsValue bool
 }
 
 func (s *subject) String() string {
@@ -128,7 +130,7 @@ const (
 	moving posture = iota
 	// done means Ready and as specified, or gone.
 	done
-	// asking means that its condition gives the two ways out.
+	// asking means that its condition gives the ways out.
 	asking
 	// inConflict means that it refuses an object that is not its own.
 	inConflict
@@ -137,7 +139,7 @@ const (
 func (s *subject) posture() posture {
 	problem := s.Condition("Synced").Message
 	switch {
-	case strings.Contains(problem, retryCreate) && strings.Contains(problem, externalName):
+	case strings.Contains(problem, retryCreate) && (strings.Contains(problem, externalName) || s.kind.stateOnly):
 		return asking
 	case s.deleted && s.Exists():
 		return moving

@@ -161,7 +161,8 @@ func (a adopter) reconsider(ctx context.Context) (whereabouts, error) {
 	}
 	if a.sameLogin() || !manages {
 		where, err := a.read(ctx)
-		if err != nil || (where == found && owner{a.subject}.contradiction(ctx) == nil) || (where != found && !manages) {
+		moved := a.sameLogin() && !owner{a.subject}.leadsToSamePlace()
+		if err != nil || (where == found && owner{a.subject}.contradiction(ctx) == nil) || (where != found && !manages && !moved) {
 			return where, err
 		}
 	}

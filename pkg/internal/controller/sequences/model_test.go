@@ -133,8 +133,10 @@ func (m *model) replaces(r *subject, o *object) bool {
 
 // objection says why a resource may not manage an object. It is empty if it may.
 func (m *model) objection(r *subject, o *object) string {
-	// With its record lost, a pinned name is all that a resource may have to go by.
-	named := m.resolve(r, r.named) == o.at || (r.forgot && m.resolve(r, r.pinned) == o.at) || m.resolve(r, r.carried) == o.at
+	// With its record lost, or its object another's, a pinned name is all that a resource may have to go by.
+	home := m.at(r.home)
+	ousted := home != nil && home.holder() != nil && home.holder() != r
+	named := m.resolve(r, r.named) == o.at || ((r.forgot || ousted) && m.resolve(r, r.pinned) == o.at) || m.resolve(r, r.carried) == o.at
 	switch holder := o.holder(); {
 	case r.observes:
 		return "while it only observes"
