@@ -68,11 +68,15 @@ func defaultNames(terraformType string, dataSource bool) (group, kind string) {
 	} else if len(words) == 2 {
 		words = words[1:]
 	}
-	kind = exported(name.NewFromSnake(strings.Join(words, "_")).Camel)
+	return group, KindName(name.NewFromSnake(strings.Join(words, "_")).Camel, dataSource)
+}
+
+// KindName makes letters and digits a valid kind, and marks that of a data source.
+func KindName(camel string, dataSource bool) string {
 	if dataSource {
-		return group, fit(kind, maxKind-len("Data")) + "Data"
+		return fit(exported(camel), maxKind-len("Data")) + "Data"
 	}
-	return group, fit(kind, maxKind)
+	return fit(exported(camel), maxKind)
 }
 
 // GroupDir avoids the folders that mean something to the go tool or to Windows,
