@@ -45,6 +45,7 @@ func (s syntax) check(text string) error {
 
 func (r *resolver) checkProvider(p *Provider) {
 	r.checkEdition(p)
+	p.NameHints.check(r)
 	p.ReferenceHints.check(r)
 	r.fail(place{"name"}, nameSyntax.check(p.Name))
 	r.fail(place{"rootGroup"}, rootGroupSyntax.check(p.RootGroup))

@@ -46,7 +46,9 @@ func (r repo) isArgument(terraformType, name string) bool {
 	return r.definition(terraformType).Fields.Named(name).Views&kinds.ForProvider != 0
 }
 
-func (r repo) configCRD() string { return r.read("package/crds/acme.planewright.io_providerconfigs.yaml") }
+func (r repo) configCRD() string {
+	return r.read("package/crds/acme.planewright.io_providerconfigs.yaml")
+}
 
 func referencesOf(report *generator.Report) (all []string) {
 	for _, k := range report.Kinds {

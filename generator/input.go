@@ -18,6 +18,7 @@ import (
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
+	"github.com/planewright/planewright/generator/internal/infer/single"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/generator/internal/output"
 	"github.com/planewright/planewright/pkg/plugin"
@@ -35,8 +36,7 @@ type input struct {
 
 	docs         *docs.Provider
 	docsWarnings []docs.Warning
-	// lostIdentities is set if the repo's schema had what the new one lacks.
-	lostIdentities bool
+	warnings     []model.Note
 
 	// faults are those that the run can go on from, with a default in place of what is faulty.
 	faults error
@@ -69,7 +69,9 @@ func (in *input) readSchemaAndDocs(ctx context.Context, o Options) (err error) {
 	if !in.pins.Fit(in.schema) {
 		return fmt.Errorf("no type in the schema is named like those that %s has published, so it is another provider's; give that a folder of its own, or remove %s", o.Out, pinsFile)
 	}
-	in.lostIdentities = o.Schema != "" && losesIdentities(in.schema, o.Out)
+	if o.Schema != "" && losesIdentities(in.schema, o.Out) {
+		in.warn(schemaFile, "had resource identities, and the new schema has none, so more kinds need a person after an interrupted create; OpenTofu leaves them out, so use --plugin")
+	}
 	if in.schemaInRepo && output.Planewright.Edited(o.Out, schemaFile) {
 		in.faults = errors.Join(in.faults, fmt.Errorf("hand-edited: %s; restore it, or replace it with --schema or --plugin", schemaFile))
 	}
@@ -121,8 +123,7 @@ func (in *input) readSchema(ctx context.Context, o Options) (err error) {
 		if o.Schema != "" {
 			return errors.New("both a schema file and a plugin are given; choose one")
 		}
-		in.schema, err = askPlugin(ctx, o.Plugin)
-		return err
+		return in.askPlugin(ctx, o.Plugin)
 	}
 	file, name, own := os.Stdin, "standard input", filepath.Join(o.Out, schemaFile)
 	if o.Schema != "-" {
@@ -162,17 +163,25 @@ func readUntil(ctx context.Context, file *os.File, provider string) (*schema.Pro
 	}
 }
 
-func askPlugin(ctx context.Context, start plugin.Factory) (*schema.Provider, error) {
+func (in *input) askPlugin(ctx context.Context, start plugin.Factory) error {
 	provider, err := start(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer provider.Close()
-	s, err := provider.Schema(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("asking the provider for its schema: %w", err)
+	if in.schema, err = provider.Schema(ctx); err != nil {
+		return fmt.Errorf("asking the provider for its schema: %w", err)
 	}
-	return s, nil
+	if in.config.Edition > 1 {
+		if err := single.Mark(ctx, provider, in.schema); err != nil {
+			in.warn("provider", "some blocks of one item may stay arrays: "+err.Error())
+		}
+	}
+	return context.Cause(ctx)
+}
+
+func (in *input) warn(subject, text string) {
+	in.warnings = append(in.warnings, model.Note{Topic: model.Warning, Resource: subject, Text: text})
 }
 
 func (in *input) withDefaults(given *config.Provider, o Options) (*config.Provider, error) {

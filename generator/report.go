@@ -103,7 +103,7 @@ func (r *run) report(files output.Result) *Report {
 		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Edition: r.in.config.Edition, Family: r.in.config.Family,
 		Written: files.Written, Removed: files.Removed, Missing: files.Missing, Edited: files.Edited, Unchanged: files.Unchanged,
 	}
-	notes := slices.Concat(r.provider.Notes, r.configs.Notes, r.inferred.Notes)
+	notes := slices.Concat(r.in.warnings, r.inferred.Notes, r.provider.Notes, r.configs.Notes)
 	for _, k := range r.kinds {
 		notes = append(notes, k.notes...)
 		report.Kinds = append(report.Kinds, Kind{
@@ -111,10 +111,6 @@ func (r *run) report(files output.Result) *Report {
 			Group: kinds.APIGroup(r.provider.RootGroup, k.Group.Name, false), Version: k.Version, Kind: k.Name, Plural: k.Plural,
 			Rung: int(k.recovery.Outcome), LookedForBy: k.recovery.By, LookupNeeds: k.recovery.Given, Guessed: k.recovery.Guess, References: k.references,
 		})
-	}
-	if r.in.lostIdentities {
-		const text = "had resource identities, and the new schema has none, so more kinds need a person after an interrupted create; OpenTofu leaves them out, so use --plugin"
-		notes = slices.Insert(notes, 0, model.Note{Topic: model.Warning, Resource: schemaFile, Text: text})
 	}
 	if r.configWarning != "" {
 		notes = append(notes, model.Note{Topic: model.Warning, Resource: scaffold.ConfigFile, Text: r.configWarning})

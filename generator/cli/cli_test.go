@@ -3,8 +3,10 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -167,9 +169,9 @@ func TestSummary(t *testing.T) {
 
 func TestALongSummaryIsCountedAndTheReportHasItAll(t *testing.T) {
 	out := t.TempDir()
-	var stdout, stderr bytes.Buffer
+	var stdout, stderr strings.Builder
 	arguments := []string{"--out", out, "--schema", testbed.Schema(t, "aws"), "--edition", "2", "--include", "^aws_(iam_.*|lambda_.*|s3.*|vpc|subnet|kms_.*|sagemaker_.*)$"}
-	if code := run(t, append(arguments, "--report", filepath.Join(out, "report.json")), &stdout, &stderr); code != 0 || strings.Count(stdout.String(), "\n") > 24 {
+	if code := run(t.Context(), Options{}, append(arguments, "--report", filepath.Join(out, "report.json")), &stdout, &stderr); code != 0 || strings.Count(stdout.String(), "\n") > 24 {
 		t.Errorf("it exited with %d after:\n%s%s", code, &stdout, &stderr)
 	}
 	type reference struct{ Field, Target, Attribute, Why string }
