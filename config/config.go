@@ -223,8 +223,8 @@ type Lookup struct {
 	// Strings in them are Go templates over .parameters, .setup.configuration
 	// and .owner, the value of the ownership tag.
 	Arguments map[string]json.RawMessage `json:"arguments,omitempty"`
-	// Result is the data source's attribute that holds the ID, or a list or set of
-	// IDs. The default is id.
+	// Result is the field path of the data source's attribute that holds the ID, or a
+	// list or set of IDs. The default is id.
 	Result string `json:"result,omitempty"`
 	// NotFound is a regular expression for the error by which the data source says
 	// that nothing matched. Any other error proves nothing.
@@ -241,6 +241,8 @@ type Lookup struct {
 	// Guess marks a lookup that may not work. It serves only where nothing certain does, never holds
 	// a create up, and proves absence only once it has found an object of its kind.
 	Guess bool `json:"guess,omitempty"`
+	// Lagging says that a guess's data source is an index of ARNs, which can be minutes behind. It never proves absence.
+	Lagging bool `json:"lagging,omitempty"`
 	// ImportID and ImportBy give a guess more candidates. ImportID is a Go template of an ID to import by.
 	// ImportBy lists the top-level arguments that the ID may consist of, and the usual ways to join them are tried.
 	ImportID string   `json:"importID,omitempty"`

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -23,6 +24,7 @@ func (r *resolver) wellFormedLookup(at place, l *Lookup) bool {
 	imports := l.ImportID != "" || len(l.ImportBy) > 0
 	searches := l.DataSource != "" || l.List || l.Hook
 	refuse(imports && !l.Guess, at, "needs guess: true for importID or importBy; an ID that is certain goes in externalName")
+	refuse(l.Lagging && (!l.Guess || l.OwnerTag == ""), at.in("lagging"), "needs guess and ownerTag")
 	refuse(l.Guess && (l.Hook || l.Adopt), at.in("guess"), "cannot go with hook or adopt")
 	refuse(l.Guess && !searches && !imports, at.in("guess"), "needs dataSource, list, importID or importBy, to find candidates")
 	refuse(l.Hook && (l.DataSource != "" || l.List || len(l.Arguments) > 0), at, "has hook, which takes the place of dataSource, list and arguments")
@@ -75,7 +77,12 @@ func (s *combiner) lookupFits(at place, l *Lookup) bool {
 		check(checkRequired(source, query, l.Arguments))
 	}
 	if l.DataSource != "" {
-		f, err := member(source, query, cmp.Or(l.Result, "id"))
+		f, err := &schema.Field{Shape: query}, error(nil)
+		for name := range strings.SplitSeq(cmp.Or(l.Result, "id"), ".") {
+			if f, err = member(source, f.Shape.Innermost(), name); err != nil {
+				break
+			}
+		}
 		if err == nil && !isScalars(f.Shape) {
 			err = fmt.Errorf("%s.%s is not an ID, or a list or set of IDs", source, f.Name)
 		}

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,11 +52,16 @@ func (t thing) nouns() (nouns []string) {
 	return nouns
 }
 
+var linksObjects = regexp.MustCompile(`_(in|for|to|admin)_[a-z]+$`)
+
 // ownName returns the argument that names the object itself, or nothing.
 func (t thing) ownName() string {
 	candidates := []string{"name"}
 	for _, noun := range t.nouns() {
-		candidates = append(candidates, noun+"_name", noun+"_identifier", noun+"_id", noun)
+		// A user in a group is not called by the group's name.
+		if !linksObjects.MatchString(t.rule.Type) {
+			candidates = append(candidates, noun+"_name", noun+"_identifier", noun+"_id", noun)
+		}
 	}
 	for _, f := range t.rule.Schema.Body.Fields {
 		if strings.HasSuffix(f.Name, "_name") && t.field(f.Name+"_prefix") != nil {

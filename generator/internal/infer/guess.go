@@ -42,7 +42,7 @@ func hasCertainWay(rule *config.Rule) bool {
 }
 
 // guesses returns the ways in which the object of an interrupted create may be found, the best first.
-func (t thing) guesses(documented docs.Import) (all []*config.Lookup) {
+func (t thing) guesses(documented docs.Import, fallback *config.Lookup) (all []*config.Lookup) {
 	if hasCertainWay(t.rule) || t.rule.Behaviour.Lookup != nil {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (t thing) guesses(documented docs.Import) (all []*config.Lookup) {
 	if imports.ImportID != "" || len(imports.ImportBy) > 0 {
 		add(&config.Lookup{})
 	}
-	return all
+	return append(all, fallback)
 }
 
 // identifiers returns the arguments that tell the object from its siblings.

@@ -119,7 +119,7 @@ func (in *inference) kind(rule *config.Rule) {
 	if !rule.DataSource {
 		t := thing{rule: rule, provider: in.Schema, referred: referred}
 		add(t.defaults(), "")
-		for _, lookup := range t.guesses(in.Docs.Page(rule).Import) {
+		for _, lookup := range t.guesses(in.Docs.Page(rule).Import, cmp.Or(in.Config.Infer.FallbackLookup, in.Preset.Infer.FallbackLookup)) {
 			add(config.Resource{Behaviour: config.Behaviour{Lookup: lookup}}, "")
 		}
 	}

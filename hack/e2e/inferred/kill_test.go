@@ -83,7 +83,9 @@ func TestAStackRecoversFromAKillInEachCreate(t *testing.T) {
 
 		a.Provider.Start(t)
 		for _, o := range applied {
-			asks := func() bool { return strings.Contains(o.Condition("Synced").Message, "If it exists, set the annotation") }
+			asks := func() bool {
+				return strings.Contains(o.Condition("Synced").Message, "If it exists, set the annotation")
+			}
 			if o.WaitFor("its recovery, or a question", func() bool { return o.IsReady() || asks() }); asks() {
 				asked = append(asked, o.GVK.Kind)
 			} else if slices.Contains(strangers, o.ExternalName()) {
@@ -101,5 +103,23 @@ func TestAStackRecoversFromAKillInEachCreate(t *testing.T) {
 	}
 	for _, o := range all {
 		o.Orphan()
+	}
+}
+
+func TestTheTaggingAPIFindsWhatNothingElseCan(t *testing.T) {
+	a := newAWS(t, harness.Options{Own: true, Flags: []string{"--settling-period=15s"}})
+	isCreate := func(c testbed.AWSCall) bool {
+		return c.Action == "CreateFileSystem" || strings.HasSuffix(c.Action, "/file-systems") && c.IsWrite()
+	}
+	trap := a.wire.HoldReplies(isCreate)
+	files := a.Apply("{kind: FileSystem, metadata: {name: files}, spec: {forProvider: {}}}")
+	a.Await("the create", trap.Reached())
+	a.Provider.Pod().Kill()
+	trap.Drop()
+	a.Provider.Start(t)
+	files.WaitEvent("RecoveredExternalResource")
+	files.WaitReady()
+	if creates := a.wire.Calls(isCreate); len(creates) != 1 {
+		t.Errorf("the creates were %v", creates)
 	}
 }

@@ -37,7 +37,7 @@ func newAWS(t *testing.T, o harness.Options) aws {
 	t.Helper()
 	moto, binary := harness.Moto(t), testbed.Plugin(t, "aws")
 	// Another name than the provider's keeps this repo apart from that of the other suites.
-	recipe := harness.Recipe{Name: "aws-inferred", Flags: []string{"--plugin", binary, "--edition", "2", "--include", "^aws_(" + strings.Join(ordinaryTypes, "|") + ")$"}}
+	recipe := harness.Recipe{Name: "aws-inferred", Flags: []string{"--plugin", binary, "--edition", "2", "--include", "^aws_(" + strings.Join(ordinaryTypes, "|") + "|efs_file_system)$"}}
 	o.Env, o.Flags = testbed.AWSEnv(moto.URL), append(o.Flags, "--plugin="+binary)
 	a := aws{Scope: harness.Run(t, recipe, o).NewScope(t), moto: moto, wire: moto.Proxy(t)}
 	a.Configure(testbed.AWSArguments(a.wire.URL))

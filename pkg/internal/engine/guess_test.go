@@ -131,6 +131,16 @@ func TestAnObjectThatHasNoTagYetIsNotMadeAgain(t *testing.T) {
 	r.create()
 }
 
+func TestAnIndexThatLagsNeverProvesAbsence(t *testing.T) {
+	r := guessing(t, "network", guesses["network"]+", lagging: true")
+	r.Login.Spare = func(context.Context) (plugin.Provider, func(), error) { return r.Login.Instance, func() {}, nil }
+	other := r.sibling("b")
+	other.crashAfterCreating()
+	other.reconcile(upToDate)
+	r.crashBeforeCreating()
+	r.reconcile(overlooked)
+}
+
 func TestAFailedCreateDoesNotWaitForAGuessThatHasNotWorked(t *testing.T) {
 	r := guessing(t, "server", `importBy: [name], match: [name]`)
 	r.kind.Timing.SettlingPeriod = time.Hour

@@ -43,7 +43,7 @@ func (e *Experience) learn(change func(*lessons)) lessons {
 // TryGuess looks for an object that is known to exist, to learn whether the kind's guess works.
 func (f Finder) TryGuess(ctx context.Context, arguments cty.Value, object lifecycle.State) {
 	isDue := func(l lessons) bool { return !l.works && time.Since(l.lastTrial) > trialInterval }
-	if !f.lookup().Guess || !isDue(f.Experience.learn(nil)) {
+	if lookup := f.lookup(); !lookup.Guess || lookup.Lagging || !isDue(f.Experience.learn(nil)) {
 		return
 	}
 	s, _ := f.Search(ctx, arguments, f.ownerOf(object.Value)) // A trial is never a reason to fail.

@@ -77,11 +77,24 @@ func (s *Search) templateID() string {
 
 func (s *Search) listed(ctx context.Context) ([]candidate, error) {
 	targets, err := s.candidates(ctx)
-	all := make([]candidate, len(targets))
-	for i, target := range targets {
-		all[i].Target = target
+	var all []candidate
+	for _, target := range targets {
+		if !s.finder.lookup().Lagging {
+			all = append(all, candidate{Target: target})
+			continue
+		}
+		for _, id := range idsIn(target.ID) {
+			all = append(all, candidate{Target: lifecycle.Target{ID: id}, blind: true})
+		}
 	}
 	return all, err
+}
+
+// idsIn returns what a kind may import an ARN by: the whole of it, its last part, or all that follows the kind of resource.
+func idsIn(arn string) []string {
+	_, path, _ := strings.Cut(arn, "/")
+	ids := []string{arn, arn[strings.LastIndexAny(arn, "/:")+1:], path}
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
 }
 
 func (s *Search) imports(known lessons) (all []candidate) {
@@ -201,7 +214,9 @@ func (f Finder) ownerOf(object cty.Value) string {
 }
 
 // IsProven reports whether the search is certain, or a guess that has been seen to work.
-func (s *Search) IsProven() bool { return !s.Guessed || s.finder.Experience.learn(nil).works }
+func (s *Search) IsProven() bool {
+	return !s.Guessed || (!s.finder.lookup().Lagging && s.finder.Experience.learn(nil).works)
+}
 
 // TookName reports whether what the last look found has the very name that the create would ask for. A read that does nothing finds anything, but no name.
 func (s *Search) TookName(found lifecycle.State) bool {
@@ -230,6 +245,8 @@ func (s *Search) ProvesAbsence(ctx context.Context) bool {
 
 // mayLackItsTag looks for an object that may be the create's but has no tag: some providers put tags on in a second call.
 func (s *Search) mayLackItsTag(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, guessPatience)
+	defer cancel()
 	anyTag := *s
 	for name, text := range s.finder.lookup().Arguments {
 		if strings.Contains(string(text), ".owner") {

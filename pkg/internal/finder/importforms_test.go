@@ -26,3 +26,11 @@ func TestWhichSpellingsDiffer(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatAnARNMayBeImportedBy(t *testing.T) {
+	for arn, want := range map[string][]string{"arn:a:b:name": {"name"}, "arn:a:thing/t-1": {"t-1"}, "arn:a:thing/parent/t-1": {"t-1", "parent/t-1"}} {
+		if got := idsIn(arn); !slices.Equal(got, append([]string{arn}, want...)) {
+			t.Errorf("%s: got %q", arn, got)
+		}
+	}
+}

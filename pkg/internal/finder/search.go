@@ -10,6 +10,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -274,7 +275,21 @@ func (s *Search) candidates(ctx context.Context) ([]lifecycle.Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	return targetsOf(codec.Leaves(result.GetAttr(lookup.Result))), nil
+	return targetsOf(leavesAt(result, lookup.Result)), nil
+}
+
+// leavesAt follows a field path through every item of the collections on the way.
+func leavesAt(v cty.Value, path string) (leaves []string) {
+	switch name, rest, _ := strings.Cut(path, "."); {
+	case path == "" || !values.Present(v):
+		return codec.Leaves(v)
+	case v.Type().IsObjectType():
+		return leavesAt(v.GetAttr(name), rest)
+	}
+	for _, item := range values.Items(v) {
+		leaves = append(leaves, leavesAt(item, path)...)
+	}
+	return leaves
 }
 
 // queryInScope looks where the object would be made. The query itself is part of a stored key, and stays as it is.

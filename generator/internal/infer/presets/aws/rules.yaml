@@ -1,3 +1,12 @@
+infer:
+  # The tagging API finds most things whose ID the cloud assigns.
+  fallbackLookup:
+    guess: true
+    lagging: true
+    dataSource: aws_resourcegroupstaggingapi_resources
+    arguments: {tag_filter: {key: planewright-owner, values: ["{{ .owner }}"]}}
+    result: resource_tag_mapping_list.resource_arn
+    ownerTag: tags
 resources:
   "*":
     # Where the list call can filter, it need not read every object.
@@ -9,5 +18,5 @@ resources:
     connectionDetails: {username: id, password: secret}
   aws_db_instance:
     connectionDetails: {host: address}
-  # These cannot be deleted while they are in use.
+  # It cannot be deleted while it is in use.
   aws_acm_certificate: {replaceOrder: create-first}
