@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/emit/crd"
 	"github.com/planewright/planewright/generator/internal/emit/example"
 	"github.com/planewright/planewright/generator/internal/emit/gocode"
@@ -35,8 +34,9 @@ func (w *writer) kind(k *builtKind) {
 	}
 	k.pin, k.notes, k.recovery = api.Pin, api.Notes, api.Recovery()
 	k.references = referencesIn(api.Definition.Fields, k.Rule.Fields, "", w.inferred.Why[k.Rule], w.in.docs.Page(k.Rule))
+	writeExample := w.example(api)
 	for i, o := range api.Objects {
-		w.object(api, o, earlier[i].Earlier, api.Shared, w.in.docs.Example(k.Rule))
+		w.object(o, earlier[i].Earlier, api.Shared, writeExample)
 	}
 	w.history(api, earlier)
 	w.write(typesFile(api.Shared, k.FileStem()), func(dst []byte) ([]byte, error) { return gocode.SharedTypes(dst, api) })
@@ -47,14 +47,28 @@ func (w *writer) kind(k *builtKind) {
 	})
 }
 
-// object writes a kind's files in one scope. api is nil for a ProviderConfig kind.
-func (w *writer) object(api *model.API, o *model.Object, earlier model.Earlier, shared model.Package, sample docs.Example) {
+// exampleWriter appends a kind's example in one scope.
+type exampleWriter func(dst []byte, o *model.Object) []byte
+
+func (w *writer) example(api *model.API) exampleWriter {
+	sample := w.in.docs.Example(api.Kind.Rule)
+	// There is no preset where nothing was inferred.
+	if w.inferred.Preset == nil {
+		return func(dst []byte, o *model.Object) []byte { return example.Write(dst, api, o, sample) }
+	}
+	return example.Composer{Provider: w.provider, Hints: w.in.config.ExampleHints, Preset: w.inferred.Preset.ExampleHints}.Compose(api, sample).Write
+}
+
+func configExample(dst []byte, o *model.Object) []byte { return example.Write(dst, nil, o, nil) }
+
+// object writes a kind's files in one scope.
+func (w *writer) object(o *model.Object, earlier model.Earlier, shared model.Package, writeExample exampleWriter) {
 	stem := strings.ToLower(o.Kind)
 	w.write(typesFile(o.Package, stem), func(dst []byte) ([]byte, error) { return gocode.Types(dst, o, shared) })
 	file, err := crdFile(o)
 	w.write(file, func(dst []byte) ([]byte, error) { return crd.Write(dst, o, earlier), err })
 	if o.Role != model.UsageRole {
-		w.write(exampleFile(o.Package, stem), func(dst []byte) ([]byte, error) { return example.Write(dst, api, o, sample), nil })
+		w.write(exampleFile(o.Package, stem), func(dst []byte) ([]byte, error) { return writeExample(dst, o), nil })
 	}
 }
 
@@ -83,7 +97,7 @@ func (w *writer) providerConfigs() {
 		var names []string
 		for _, o := range w.configs.Objects {
 			if o.Package.Tree == tree {
-				w.object(nil, o, model.Earlier{}, model.Package{}, nil)
+				w.object(o, model.Earlier{}, model.Package{}, configExample)
 				objects, names = append(objects, o), append(names, o.Kind)
 			}
 		}

@@ -1,8 +1,10 @@
 // Package example writes a manifest of a kind that the API server accepts: what
 // the provider's own example has, and stand-ins for the other required arguments.
+// In edition 2, a Composer chooses them so that a provider's examples work together.
 package example
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -12,25 +14,31 @@ import (
 	"github.com/planewright/planewright/generator/internal/model"
 )
 
-// Write appends a manifest of o to dst, as one YAML document with no header. api
-// is nil for a ProviderConfig kind. A usage has no example, since nobody writes one.
+// Write appends the first edition's manifest of o to dst, as one YAML document with no header.
+// api is nil for a ProviderConfig kind. A usage has no example, since nobody writes one.
 func Write(dst []byte, api *model.API, o *model.Object, sample docs.Example) []byte {
+	if api == nil {
+		// A resource that names no config uses this one.
+		return manifest(dst, o, "default", nil)
+	}
+	return manifest(dst, o, placeholder, toManifest(api.Definition.Fields, sample))
+}
+
+// placeholder is the text for what nothing is known about.
+const placeholder = "example"
+
+func manifest(dst []byte, o *model.Object, name string, arguments map[string]any) []byte {
 	dst = yamltext.Entry(dst, 0, "apiVersion", o.Package.APIGroup+"/"+o.Package.Version)
 	dst = yamltext.Entry(dst, 0, "kind", o.Kind)
 	dst = yamltext.Line(dst, 0, "metadata:")
-	if api == nil {
-		// A resource that names no config uses this one.
-		dst = yamltext.Line(dst, 1, "name: default")
-	} else {
-		dst = yamltext.Line(dst, 1, "name: example")
-	}
+	dst = yamltext.Entry(dst, 1, "name", name)
 	if o.Namespaced {
 		dst = yamltext.Line(dst, 1, "namespace: default")
 	}
 	w := writer{out: dst, namespaced: o.Namespaced}
 	var given map[string]any
-	if sample != nil {
-		given = map[string]any{"spec": map[string]any{"forProvider": toManifest(api.Definition.Fields, sample)}}
+	if arguments != nil {
+		given = map[string]any{"spec": map[string]any{"forProvider": arguments}}
 	}
 	w.fields(0, o.Root, false, given)
 	return w.out
@@ -40,6 +48,12 @@ type writer struct {
 	out        []byte
 	namespaced bool
 }
+
+// pointer names another resource, a Secret, or a key of one.
+type pointer struct{ name, key string }
+
+// document is JSON of several lines, in printable ASCII.
+type document string
 
 // open starts a key or an item: on the line of the item that holds it, or on its own.
 func (w *writer) open(level int, inItem bool) {
@@ -90,6 +104,11 @@ func (w *writer) fields(level int, s *model.Struct, inItem bool, given map[strin
 
 // value goes on from a key's colon, or from an item's dash.
 func (w *writer) value(level int, t model.Type, inItem bool, given any) {
+	if text, ok := given.(document); ok {
+		w.end(" |-")
+		w.out = yamltext.Lines(w.out, level, string(text)+"\n")
+		return
+	}
 	if scalar, ok := scalarOf(t, given); ok {
 		w.end(" " + scalar)
 		return
@@ -103,7 +122,8 @@ func (w *writer) value(level int, t model.Type, inItem bool, given any) {
 	case t.Collections == "" && t.Struct != nil:
 		w.fields(level, t.Struct, inItem, entries)
 	case t.Collections == "":
-		w.pointer(level, t.Known, inItem)
+		target, _ := given.(pointer)
+		w.pointer(level, t.Known, inItem, target)
 	case t.Collections[0] == model.Array:
 		if t.Collections = t.Collections[1:]; len(items) == 0 {
 			items = []any{nil}
@@ -126,7 +146,7 @@ func (w *writer) value(level int, t model.Type, inItem bool, given any) {
 }
 
 var scalars = map[*model.Known]string{
-	model.String: "example", model.AnyValue: "example", model.Number: "1", model.Integer: "1", model.Bool: "true", model.FreeForm: "{}",
+	model.String: placeholder, model.AnyValue: placeholder, model.Number: "1", model.Integer: "1", model.Bool: "true", model.FreeForm: "{}",
 }
 
 func scalarOf(t model.Type, given any) (string, bool) {
@@ -147,14 +167,13 @@ func scalarOf(t model.Type, given any) (string, bool) {
 	}
 }
 
-// pointer names another resource, a Secret, or a key of one.
-func (w *writer) pointer(level int, to *model.Known, inItem bool) {
+func (w *writer) pointer(level int, to *model.Known, inItem bool, target pointer) {
 	w.open(level, inItem)
-	w.end("name: example")
+	w.out = yamltext.Entry(w.out, 0, "name", cmp.Or(target.name, placeholder))
 	if to != model.Reference && !w.namespaced {
 		w.out = yamltext.Line(w.out, level, "namespace: default")
 	}
 	if to == model.SecretKey {
-		w.out = yamltext.Line(w.out, level, "key: value")
+		w.out = yamltext.Entry(w.out, level, "key", cmp.Or(target.key, "value"))
 	}
 }

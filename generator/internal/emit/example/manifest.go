@@ -12,8 +12,8 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-// standIn is the value of a field that is to be there, with nothing of the sample's in it.
-type standIn struct{}
+// unfilled is the value of a field that is to be there, with nothing of the sample's in it.
+type unfilled struct{}
 
 // toManifest turns a Terraform example's arguments into a manifest's. What does not fit the schema is left out.
 func toManifest(fields kinds.Fields, arguments map[string]any) map[string]any {
@@ -23,9 +23,9 @@ func toManifest(fields kinds.Fields, arguments map[string]any) map[string]any {
 		switch {
 		case given == nil || f.Views&kinds.ForProvider == 0:
 		case f.Secret:
-			manifest[f.JSON] = standIn{}
+			manifest[f.JSON] = unfilled{}
 		case len(f.References) > 0 && holdsExpression(given):
-			manifest[f.References[0].Ref] = standIn{}
+			manifest[f.References[0].Ref] = unfilled{}
 		default:
 			value := fit(f.Schema.Shape, f.Fields, given)
 			if items, _ := value.([]any); f.Single && len(items) > 0 {
@@ -78,16 +78,20 @@ func fit(shape *schema.Shape, fields kinds.Fields, value any) any {
 func fitItems(shape *schema.Shape, fields kinds.Fields, items []any) any {
 	var fitted []any
 	for _, item := range items {
-		item = fit(shape.Elem, fields, item)
-		repeated := shape.Kind == schema.Set && slices.ContainsFunc(fitted, func(earlier any) bool { return reflect.DeepEqual(earlier, item) })
-		if item != nil && !repeated {
-			fitted = append(fitted, item)
-		}
+		fitted = appendItem(fitted, shape, fit(shape.Elem, fields, item))
 	}
 	if len(fitted) == 0 {
 		return nil
 	}
 	return fitted
+}
+
+// appendItem leaves out nil, and what a set has already.
+func appendItem(items []any, shape *schema.Shape, item any) []any {
+	if item == nil || (shape.Kind == schema.Set && slices.ContainsFunc(items, func(earlier any) bool { return reflect.DeepEqual(earlier, item) })) {
+		return items
+	}
+	return append(items, item)
 }
 
 func fitEntries(shape *schema.Shape, fields kinds.Fields, entries map[string]any) any {
@@ -109,6 +113,8 @@ func fitScalar(kind schema.Kind, value any) any {
 	switch value := value.(type) {
 	case string:
 		text = value
+	case literal:
+		text = string(value)
 	case json.Number:
 		text = value.String()
 	case bool:
