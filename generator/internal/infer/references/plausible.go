@@ -21,7 +21,7 @@ var (
 	// sharedNouns are things that many services have one of their own of.
 	sharedNouns = setOf("group pool namespace container disk vault function certificate policy profile image database " +
 		"cluster instance server template model job task connection gateway workspace environment backup snapshot stream attachment " +
-		"set input output revision origin method hub plan registry manager")
+		"set input output revision origin method hub plan registry manager volume")
 	// contentNouns name an argument that holds the thing itself, if the thing has such an argument too.
 	contentNouns = setOf("policy acl cidr member label number")
 )
@@ -34,21 +34,31 @@ func (f *Finder) plausible(a *argument, m match) bool {
 	case item(a.field.Shape).Kind == schema.Number && a.handle != "id":
 		return false
 	case globalHandles[a.handle]:
-		return !isGuess(m) || isDistinct(m) && (!a.stemIsBlock || len(m.modifiers) == 0) || m.evidence == onlyInService && isUnmodified(m) && !relations[m.noun.key()] ||
-			m.evidence == usualMeaning && (isUnmodified(m) || f.usage.isEverywhere(m.target)) && !slices.Contains(m.modifiers, "api")
+		return !isGuess(m) || f.addressBearsGuess(a, m)
 	case m.noun.key() == "account" && shortName(m.target) == "":
 		// A type with no name that is called an account has an account's settings.
 		return false
 	case m.modifiers.hasAny(foreign), a.handle != "id" && a.description.listsChoices():
 		return false
 	case a.description.collection() != "":
-		return m.evidence != onlyOfItsName || strings.HasSuffix(a.description.collection(), m.noun.key())
+		return m.evidence >= usualMeaning || strings.HasSuffix(a.description.collection(), m.noun.key()) && (isDistinct(m) || isUnmodified(m))
+	case a.handle != "id" && a.description.says("}.{", "}:{"):
+		// The value joins several names in a way that no attribute does.
+		return false
 	case isGuess(m) && !f.bearsGuess(a, m):
 		return false
 	case a.stemIsBlock:
 		return isPointerBlock(a, m)
 	case a.handle == "":
 		return plausibleWithoutHandle(a, m)
+	default:
+		return plausibleWithHandle(a, m)
+	}
+}
+
+// plausibleWithHandle asks more of a name than of an ID, because many things that are no objects have names.
+func plausibleWithHandle(a *argument, m match) bool {
+	switch {
 	case a.isNested() && m.evidence == sameService && !isDistinct(m) && !isUnmodified(m) && !a.description.pointsElsewhere():
 		return false
 	case !isVague(m):
@@ -65,6 +75,19 @@ func (f *Finder) plausible(a *argument, m match) bool {
 // isGuess reports whether a part of the target's name is nowhere near the argument.
 func isGuess(m match) bool { return m.evidence <= usualMeaning }
 
+// addressBearsGuess is for an argument such as key_arn, which is surely a reference, so that only its target is in doubt.
+func (f *Finder) addressBearsGuess(a *argument, m match) bool {
+	switch {
+	case isDistinct(m) && (!a.stemIsBlock || len(m.modifiers) == 0):
+		return true
+	case m.evidence == onlyInService:
+		return isUnmodified(m) && !relations[m.noun.key()]
+	default:
+		// An API key is not the key that other arguments mean.
+		return m.evidence == usualMeaning && (isUnmodified(m) || f.usage.isEverywhere(m.target)) && m.modifiers.last() != "api"
+	}
+}
+
 // bearsGuess reports whether the argument is so like a reference that a guess at its target will do.
 func (f *Finder) bearsGuess(a *argument, m match) bool {
 	isID := a.handle == "id" || a.handle == "identifier"
@@ -73,7 +96,7 @@ func (f *Finder) bearsGuess(a *argument, m match) bool {
 	case usualMeaning:
 		return distinct && (a.handle != "" || a.description.pointsElsewhere() || f.usage.isEverywhere(m.target) || len(m.noun) > 1 || a.isPlain(m))
 	case onlyInService:
-		return (a.handle != "" || a.description.pointsElsewhere()) && (len(m.noun) > 1 || unmodified && (!a.isNested() || distinct))
+		return (a.handle != "" || a.description.pointsElsewhere()) && (len(m.noun) > 1 || unmodified && (!a.isNested() || distinct && a.handle != "name"))
 	default:
 		return isID && distinct && len(m.qualifier) <= 2 && (len(m.noun) > 1 || unmodified)
 	}
@@ -163,7 +186,8 @@ func isPointerBlock(a *argument, m match) bool {
 	if last := a.blocks[0].last(); last == "ref" || last == "reference" {
 		return true
 	}
-	if len(a.siblings.Fields) > few || isVague(m) || isGuess(m) && m.evidence != usualMeaning || m.target.isPartOf(a.owner) || a.siblings.Field("value") != nil {
+	defines := len(a.siblings.Fields) > few || m.target.isPartOf(a.owner) || a.siblings.Field("value") != nil
+	if defines || isVague(m) || m.evidence < usualMeaning {
 		return false
 	}
 	return len(m.noun) > 1 || a.handle != "name" || a.description.wantsPath()
