@@ -1,12 +1,8 @@
 //go:build full
 
-// Package examples applies the examples that edition 2 generates, as they are.
 package examples
 
 import (
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,8 +10,6 @@ import (
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
-
-func TestMain(m *testing.M) { harness.Main(m) }
 
 var ordinaryTypes = strings.Fields(`
 	vpc subnet internet_gateway route_table route route_table_association
@@ -26,23 +20,11 @@ var ordinaryTypes = strings.Fields(`
 	cloudwatch_log_group ecr_repository route53_zone route53_record lambda_function lb lb_target_group lb_listener`)
 
 func TestTheExamplesOfAnOrdinaryStackBecomeReady(t *testing.T) {
-	moto, binary := harness.Moto(t), testbed.Plugin(t, "aws")
-	// Another name than the provider's keeps this repo apart from that of the other suites.
-	recipe := harness.Recipe{Name: "aws-examples", Flags: []string{
-		"--plugin", binary, "--edition", "2", "--include", "^aws_(" + strings.Join(ordinaryTypes, "|") + ")$",
-	}}
-	s := harness.Run(t, recipe, harness.Options{Env: testbed.AWSEnv(moto.URL), Flags: []string{"--plugin=" + binary}}).NewScope(t)
+	moto := harness.Moto(t)
+	s := newScope(t, "aws", harness.Options{Env: testbed.AWSEnv(moto.URL)}, "--include", "^aws_("+strings.Join(ordinaryTypes, "|")+")$")
 	s.Configure(testbed.AWSArguments(moto.URL))
 
-	var all harness.Objects
-	examples := os.DirFS(filepath.Join(s.Provider.Dir, "examples", "namespaced"))
-	files, err := fs.Glob(examples, "*/*/*.yaml")
-	testbed.Must(t, err)
-	for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "providerconfig.yaml") }) {
-		text, err := fs.ReadFile(examples, file)
-		testbed.Must(t, err)
-		all = append(all, s.ApplyAll(strings.ReplaceAll(string(text), "namespace: default", "namespace: $NS")).Managed()...)
-	}
+	all := applyExamples(s, "namespaced")
 	if len(all) != len(ordinaryTypes) {
 		t.Fatalf("there are %d examples of %d types", len(all), len(ordinaryTypes))
 	}

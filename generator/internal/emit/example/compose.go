@@ -65,10 +65,17 @@ func (e *composition) given(s *model.Struct, fields kinds.Fields, sample docs.Ex
 	if e.kind.Rule.DataSource {
 		return given
 	}
+	if name := ownRange(e.kind); name != "" && len(sample) == 0 {
+		given[name] = auto
+	}
 	for name, text := range e.Preset.ArgumentsFor(e.kind.Rule.Type) {
-		f := fields.Named(name)
-		// The preset only fills a sample's gaps, since their optional arguments could conflict.
-		if f != nil && (len(sample) == 0 || (sample[name] == nil && member(s, f.JSON).InExample) || (docs.IsExpression(sample[name]) && len(f.References) == 0)) {
+		switch f := fields.Named(name); {
+		case f == nil:
+		case len(sample) > 0 && !isGap(s, f, sample[name]):
+			// The preset's optional arguments could conflict with the sample's.
+		case len(e.Hints.ValuesFor(name)) > 0:
+			given[name] = auto
+		default:
 			given[name] = decodeHint(text)
 		}
 	}
@@ -76,6 +83,11 @@ func (e *composition) given(s *model.Struct, fields kinds.Fields, sample docs.Ex
 		given[name] = decodeHint(text)
 	}
 	return given
+}
+
+// isGap reports whether a sample leaves an argument in need of a stand-in.
+func isGap(s *model.Struct, f *kinds.Field, sampled any) bool {
+	return (sampled == nil && member(s, f.JSON).InExample) || (docs.IsExpression(sampled) && len(f.References) == 0)
 }
 
 // object turns the given arguments into a manifest's, and adds the required ones.

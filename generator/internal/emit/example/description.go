@@ -18,7 +18,7 @@ var (
 	lead   = regexp.MustCompile(`^(?:[\s:,\[(*-]|(?:are|is|includes?|currently|the following|following|values)\b)*`)
 	quoted = regexp.MustCompile("^[`'\"]+([^`'\"\\s{}<>\\[\\]]+)[`'\"]+")
 	// bare wants what follows an item of a list, so as not to take the start of a sentence.
-	bare   = regexp.MustCompile(`^([A-Z][A-Z0-9_]+\b|\w[\w.-]*)(,| or | and |\.\s|\.?$|\n|\))|^([A-Z][A-Z0-9_]+)\b`)
+	bare   = regexp.MustCompile(`^([A-Z][A-Z0-9_]+\b|\w[\w.-]*)(,| or | and |\.\s|\.?$|\))|^([A-Z][A-Z0-9_]+)\b`)
 	joiner = regexp.MustCompile(`^(?:[\s,*-]|(?:or|and)\b)*`)
 	bounds = regexp.MustCompile(`(?:between|from|range(?: of| is)?:?) \[?(\d+)(?: and | to |-| - |, ?)(\d+)|(?:at least|minimum(?: value)?(?: of| is)) (\d+)`)
 )
@@ -47,7 +47,7 @@ func item(text string) (value, rest string) {
 		return "", ""
 	}
 	if m := quoted.FindStringSubmatch(text); m != nil {
-		return m[1], text[len(m[0]):]
+		return strings.TrimSuffix(m[1], "."), text[len(m[0]):]
 	}
 	if m := bare.FindStringSubmatch(text); m != nil {
 		value = m[1] + m[3]
@@ -69,11 +69,18 @@ func firstListed(description string) string {
 func firstShown(description string) string {
 	text := after(description, showCues)
 	value, _ := item(text)
-	// A plain word is more often prose than a value.
-	if !strings.HasPrefix(text, value) || strings.ContainsAny(value, "0123456789._-") {
+	switch user, _, isAddress := strings.Cut(value, "@"); {
+	case strings.Contains(value, "*"):
+		return ""
+	case isAddress:
+		// An example must not give rights to an account that someone may have.
+		return user + "@" + domain
+	case strings.HasPrefix(text, value) && !strings.ContainsAny(value, "0123456789._-"):
+		// A plain word is more often prose than a value.
+		return ""
+	default:
 		return value
 	}
-	return ""
 }
 
 // bounded moves a number to the lower bound that a description gives, if it is out of bounds.

@@ -2,6 +2,7 @@ package example
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,25 +43,29 @@ func (e *composition) text(a argument, plural bool) any {
 	}
 	known, isKnown := byEnding(texts, name)
 	switch {
-	case name == "name" && a.depth <= 1 && (a.depth == 0 || nameArgument(e.kind) == nil):
+	case name == "name" && (a.depth == 0 || (a.depth == 1 && a.given == auto && nameArgument(e.kind) == nil)):
 		return e.name
 	case isRange(name) && !strings.HasSuffix(name, "_id") && !strings.HasSuffix(name, "_name"):
 		return e.nextRange(name)
-	case isKnown && known != "":
+	case known == emptyDocument && description != "" && !containsAny(description, "JSON", "json", "document", "policy data"):
+		// Many a policy is one word.
+	case known != "":
 		return e.varied(known)
 	}
 	if value := firstShown(description); value != "" {
 		return value
 	}
-	switch {
+	switch _, isNumber := byEnding(numbers, name); {
+	case !isKnown && isNumber:
+		return strconv.Itoa(number(a.Schema))
 	case slices.Contains(places, name):
 		return e.place(name)
 	case !isKnown && strings.Contains(description, "CIDR"):
 		return e.nextRange(name)
 	case !isKnown && containsAny(description, "RFC3339", "RFC 3339"):
 		return texts["timestamp"]
-	case !isKnown && strings.Contains(description, "JSON"):
-		return "{}"
+	case !isKnown && containsAny(description, "JSON string", "JSON format", "JSON-", "JSON repr", "JSON doc", "JSON object"):
+		return emptyDocument
 	case name == "name":
 		return placeholder
 	default:
@@ -76,14 +81,27 @@ func (e *composition) varied(text string) string {
 	return text
 }
 
-var places = []string{"location", "region", "zone", "availability_zone"}
+var (
+	places = []string{"zone", "availability_zone", "region", "location"}
+	// placeShape is a region, and the letter of one of its zones.
+	placeShape = regexp.MustCompile(`^([a-z-]+\d+)(-?[a-z])?$`)
+)
 
-// place borrows from the first kind whose argument of that name shows a value, so that the examples agree.
+// place borrows from the first kind that shows a zone, or else a region, so that the examples agree.
 func (e *composition) place(name string) any {
-	for _, k := range e.Provider.Kinds() {
-		if f := k.Rule.Schema.Body.Field(name); f != nil {
-			if value := firstShown(f.Description); strings.ContainsAny(value, "0123456789") && !strings.Contains(value, "/") {
-				return value
+	wantsZone, all := strings.HasSuffix(name, "zone"), e.Provider.Kinds()
+	for _, place := range places {
+		for _, k := range all {
+			f := k.Rule.Schema.Body.Field(place)
+			if f == nil || !strings.ContainsAny(f.Description, "0123456789") {
+				continue
+			}
+			switch m := placeShape.FindStringSubmatch(firstShown(f.Description)); {
+			case m == nil:
+			case !wantsZone:
+				return m[1]
+			case m[2] != "":
+				return m[0]
 			}
 		}
 	}
@@ -109,10 +127,13 @@ func byEnding[V any](table map[string]V, name string) (value V, found bool) {
 	return value, found
 }
 
-// Domains and public addresses are those that are set aside for documentation.
-const domain = "example.com"
+const (
+	// Domains and public addresses are those that are set aside for documentation.
+	domain        = "example.com"
+	emptyDocument = "{}"
+)
 
-// texts has stand-ins by the ending of a name. An empty one says that the text is free.
+// texts has stand-ins by the ending of a name. An empty one rules out a guess at the format.
 var texts = map[string]string{
 	"name": "", "id": "", "description": "",
 	"email": "user@example.com", "email_address": "user@example.com", "mail": "user@example.com",
@@ -121,12 +142,13 @@ var texts = map[string]string{
 	"url": "https://example.com", "uri": "https://example.com", "endpoint": "https://example.com", "issuer": "https://example.com",
 	"ip": "192.0.2.10", "ip_address": "192.0.2.10", "ipv4_address": "192.0.2.10", "peer_address": "192.0.2.10",
 	"ipv6_address": "2001:db8::10", "mac_address": "00:00:5e:00:53:01", "phone_number": "+12025550100",
-	"port": "443", "port_range": "443", "ip_protocol": "tcp", "protocol": "tcp", "http_method": "GET", "content_type": "application/json",
+	"port_range": "443", "ip_protocol": "tcp", "protocol": "tcp", "http_method": "GET", "content_type": "application/json",
 	"path": "/example", "directory": "/example", "subdirectory": "/example", "filename": "example.txt", "file_name": "example.txt",
-	"policy": "{}", "policy_data": "{}", "policy_document": "{}", "json": "{}", "base64": "ZXhhbXBsZQ==",
+	"policy": emptyDocument, "policy_data": emptyDocument, "policy_document": emptyDocument, "json": emptyDocument, "base64": "ZXhhbXBsZQ==",
 	"password": "Change-me-0123456789", "passphrase": "Change-me-0123456789",
 	"schedule": "0 3 * * *", "cron": "0 3 * * *", "cron_expression": "0 3 * * *", "time_zone": "UTC", "timezone": "UTC",
-	"timestamp": "2040-01-01T00:00:00Z", "rfc3339": "2040-01-01T00:00:00Z", "duration": "60s",
+	"timestamp": "2040-01-01T00:00:00Z", "rfc3339": "2040-01-01T00:00:00Z",
+	"duration": "60s", "timeout": "60s", "interval": "60s", "period": "", "ttl": "", "memory": "",
 	"language_code": "en-US", "locale": "en-US", "country_code": "US", "currency_code": "USD",
 	"uuid": "00000000-0000-4000-8000-000000000000", "version": "1", "api_version": "v1", "regex": ".*",
 }

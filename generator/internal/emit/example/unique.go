@@ -3,6 +3,7 @@ package example
 import (
 	"fmt"
 	"hash/crc32"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,15 +84,29 @@ func isRange(name string) bool {
 	return containsAny(name, "cidr", "ip_range", "address_prefix", "address_space", "address_range", "ip_prefix", "source_range", "destination_range")
 }
 
+var (
+	networkType = regexp.MustCompile(`_(network|vpc|vnet|vcn)(_v\d+)?$`)
+	subnetType  = regexp.MustCompile(`_subnet(work)?(_v\d+)?$`)
+)
+
+// ownRange returns the argument with the addresses of a network or subnet, which needs them though its schema may offer other ways.
+func ownRange(k *model.Kind) string {
+	for _, name := range []string{"cidr", "cidr_block", "ip_cidr_range", "ip_range", "address_prefixes", "address_space"} {
+		if f := k.Rule.Schema.Body.Field(name); f != nil && !f.Deprecated && (networkType.MatchString(k.Rule.Type) || subnetType.MatchString(k.Rule.Type)) {
+			return name
+		}
+	}
+	return ""
+}
+
 // nextRange gives a network 10.0.0.0/16, and any other kind a part of that for itself. Further ranges are outside it.
 func (e *composition) nextRange(name string) string {
-	second, own := e.ranges%256, nouns(e.kind)
+	second := e.ranges % 256
 	e.ranges++
-	isNetwork := len(own) > 0 && slices.Contains([]string{"network", "vpc", "vnet", "vcn"}, own[len(own)-1])
 	switch {
 	case strings.Contains(name, "v6"):
 		return fmt.Sprintf("fd00:0:%x:%x::/64", second, e.rangeNumber())
-	case isNetwork:
+	case networkType.MatchString(e.kind.Rule.Type):
 		return fmt.Sprintf("10.%d.0.0/16", second)
 	default:
 		return fmt.Sprintf("10.%d.%d.0/24", second, e.rangeNumber())

@@ -7,10 +7,10 @@ exampleHints:
     region: us-east-1
     "*_region": us-west-2
     region_name: us-west-2
-    "*arn": arn:aws:sns:us-east-1:123456789012:example-sns-topic
-    "*_arns": arn:aws:sns:us-east-1:123456789012:example-sns-topic
-    "*role_arn": arn:aws:iam::123456789012:role/example-iam-role
-    principal_arn: arn:aws:iam::123456789012:role/example-iam-role
+    "*arn": &arn arn:aws:service:us-east-1:123456789012:example
+    "*_arns": *arn
+    "*role_arn": &role arn:aws:iam::123456789012:role/example-iam-role
+    principal_arn: *role
     instance_type: t3.micro
     instance_class: db.t3.medium
     image_id: &image resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
@@ -18,14 +18,11 @@ exampleHints:
     locale_id: en_US
     release_label: emr-7.1.0
     schedule_expression: rate(1 day)
-    comparison_operator: GreaterThanThreshold
-    service_namespace: dynamodb
-    scalable_dimension: dynamodb:table:ReadCapacityUnits
     policy: &policy {Version: "2012-10-17", Statement: [{Effect: Allow, Action: "s3:GetObject", Resource: "*"}]}
     policy_document: *policy
+    resource_policy: *policy
   arguments:
-    aws_vpc: {cidr_block: $auto}
-    aws_subnet: {cidr_block: $auto, availability_zone: $auto}
+    aws_subnet: {availability_zone: $auto}
     aws_internet_gateway: {vpc_id: $auto}
     aws_route: {destination_cidr_block: 0.0.0.0/0, gateway_id: $auto}
     aws_route_table_association: {subnet_id: $auto}
@@ -40,6 +37,7 @@ exampleHints:
     aws_*lb: {load_balancer_type: network, internal: true, subnets: $auto}
     aws_*lb_target_group: {port: 443, protocol: TCP, vpc_id: $auto}
     aws_*lb_listener: {port: 443, protocol: TCP, default_action: {type: forward, target_group_arn: $auto}}
+    aws_alb_listener: {port: 8443}
     aws_iam_role:
       assume_role_policy:
         Version: "2012-10-17"
@@ -71,10 +69,10 @@ exampleHints:
     aws_kinesis_stream: {shard_count: 1}
     aws_cloudwatch_event_rule: {schedule_expression: $auto}
     aws_cloudwatch_metric_alarm: {namespace: AWS/EC2, metric_name: CPUUtilization, statistic: Average, period: 300, threshold: 80,
-      evaluation_periods: 1, comparison_operator: $auto}
+      evaluation_periods: 1, comparison_operator: GreaterThanThreshold}
     aws_ecs_task_definition: {container_definitions: [{name: example, image: nginx, memory: 128}]}
     aws_apigatewayv2_api: {protocol_type: HTTP}
     aws_api_gateway_method: {authorization: NONE}
-    aws_api_gateway_resource: {path_part: example}
     aws_wafv2_*: {scope: REGIONAL}
+    aws_codeartifact_domain: {domain: example}
     aws_athena_database: {name: example}
