@@ -38,6 +38,7 @@ func TestEachFaultIsNamedOnce(t *testing.T) {
 		{db("onCreateError: Hold"), `the nearest is "hold"`},
 		{"{edition: 2, referenceHints: {aliases: {acme_net_netwrok: [vpc]}}}", `the nearest is "acme_net_network"`},
 		{"{edition: 2, nameHints: {kinds: {acme_net_subnet: subnet}}}", "must be a capital letter"},
+		{"{edition: 2, exampleHints: {arguments: {acme_db_instance: {sise: 1}}}}", `the nearest is "size"`},
 		{db("lookup: {importBy: [name]}"), "needs guess: true"},
 		{db("lookup: {guess: true}"), "needs dataSource, list, importID or importBy"},
 		{db("defaultName: size"), "is not a string"},

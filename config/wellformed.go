@@ -47,6 +47,7 @@ func (r *resolver) checkProvider(p *Provider) {
 	r.checkEdition(p)
 	p.NameHints.check(r)
 	p.ReferenceHints.check(r)
+	p.ExampleHints.check(r)
 	r.fail(place{"name"}, nameSyntax.check(p.Name))
 	r.fail(place{"rootGroup"}, rootGroupSyntax.check(p.RootGroup))
 	if strings.HasSuffix("."+p.RootGroup, ".k8s.io") || strings.HasSuffix("."+p.RootGroup, ".kubernetes.io") {

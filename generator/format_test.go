@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/planewright/planewright/internal/testbed"
 )
 
@@ -19,4 +21,14 @@ func TestARepoOfFormat1Regenerates(t *testing.T) {
 			t.Errorf("no %q in the CRD:\n%s", part, crd)
 		}
 	}
+}
+
+// The fixture's pins have a reference and a lookup that its schema would not lead to.
+func TestARepoOfFormat2KeepsWhatWasInferred(t *testing.T) {
+	r := newRepo(t)
+	testbed.Must(t, os.CopyFS(r.dir, os.DirFS("testdata/format2")))
+	equal(t, []string{"acme_thing.label: acme_thing.id"}, referencesOf(r.generate(acme("acme_thing", attribute("id", cty.String, computed), attribute("label", cty.String)), "")))
+	thing := r.definition("acme_thing")
+	equal(t, "db/{{ .parameters.label }}", thing.Behaviour.Lookup.ImportID)
+	equal(t, false, r.isArgument("acme_thing", "id"))
 }

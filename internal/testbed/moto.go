@@ -80,7 +80,7 @@ func AWSEnv(url string) []string {
 // JSON values under their Terraform names.
 func AWSArguments(url string) map[string]any {
 	endpoints := map[string]any{}
-	for _, service := range []string{"iam", "sts", "ec2", "s3", "s3control", "sqs", "dynamodb", "secretsmanager", "ssm", "kms", "logs", "ecr", "elbv2", "lambda", "route53", "sns"} {
+	for _, service := range []string{"iam", "sts", "ec2", "s3", "s3control", "sqs", "dynamodb", "secretsmanager", "ssm", "kms", "logs", "ecr", "elbv2", "lambda", "route53", "sns", "efs"} {
 		endpoints[service] = url
 	}
 	return map[string]any{

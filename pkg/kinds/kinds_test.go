@@ -184,3 +184,17 @@ func TestAPIGroup(t *testing.T) {
 		}
 	}
 }
+
+func TestFormat2StaysReadable(t *testing.T) {
+	got, err := kinds.Group{Files: os.DirFS("testdata/format2")}.Definition(kinds.Entry{Kind: "Thing", File: "thing.json"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := config.Behaviour{DefaultName: new("name"), ReplaceOrder: config.CreateFirst, Lookup: &config.Lookup{
+		DataSource: "acme_index", Result: "found.arn", Match: []string{"name"}, OwnerTag: "tags",
+		Guess: true, Lagging: true, ImportID: "db/{{ .parameters.name }}", ImportBy: []string{"name"},
+	}}
+	if diff := st.Diff(want, got.Behaviour); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -22,21 +22,10 @@ func presetFor(c *config.Provider, s *schema.Provider) (*config.Provider, error)
 		return &config.Provider{}, nil
 	}
 	name, _, _ := strings.Cut(slices.Min(slices.Collect(maps.Keys(s.Resources))), "_")
-	return Preset(name)
-}
-
-// Preset returns the configuration that ships for a provider, which is empty for most.
-func Preset(name string) (*config.Provider, error) {
-	files, err := presets.ReadDir("presets/" + name)
+	text, err := presets.ReadFile("presets/" + name + ".yaml")
 	if errors.Is(err, fs.ErrNotExist) {
 		return &config.Provider{}, nil
-	}
-	var text []byte
-	for _, file := range files {
-		part, readErr := presets.ReadFile("presets/" + name + "/" + file.Name())
-		text, err = append(text, part...), errors.Join(err, readErr)
-	}
-	if err != nil {
+	} else if err != nil {
 		return nil, fmt.Errorf("reading the preset of %s: %w", name, err)
 	}
 	return config.Parse("the preset of "+name, text)

@@ -109,7 +109,7 @@ func TestAStackRecoversFromAKillInEachCreate(t *testing.T) {
 func TestTheTaggingAPIFindsWhatNothingElseCan(t *testing.T) {
 	a := newAWS(t, harness.Options{Own: true, Flags: []string{"--settling-period=15s"}})
 	isCreate := func(c testbed.AWSCall) bool {
-		return c.Action == "CreateFileSystem" || strings.HasSuffix(c.Action, "/file-systems") && c.IsWrite()
+		return strings.HasSuffix(c.Action, "/file-systems") && c.IsWrite()
 	}
 	trap := a.wire.HoldReplies(isCreate)
 	files := a.Apply("{kind: FileSystem, metadata: {name: files}, spec: {forProvider: {}}}")

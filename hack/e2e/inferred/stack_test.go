@@ -1,6 +1,6 @@
 //go:build full
 
-// Package inferred runs the real aws provider as edition 2 makes it, with no rule but the list of types.
+// Package inferred runs real providers as edition 2 makes them, with no rule but the list of types.
 package inferred
 
 import (
@@ -33,13 +33,19 @@ type aws struct {
 	wire *testbed.Proxy[testbed.AWSCall]
 }
 
+// inEdition2 is harness.NewReal with a repo of its own, since other suites build these providers in the first edition.
+func inEdition2(t *testing.T, name string, o harness.Options, generatorFlags ...string) *harness.Scope {
+	t.Helper()
+	binary := testbed.Plugin(t, name)
+	o.Flags = append(o.Flags, "--plugin="+binary)
+	return harness.Run(t, harness.Recipe{Name: name + "-inferred", Flags: append([]string{"--plugin", binary, "--edition", "2"}, generatorFlags...)}, o).NewScope(t)
+}
+
 func newAWS(t *testing.T, o harness.Options) aws {
 	t.Helper()
-	moto, binary := harness.Moto(t), testbed.Plugin(t, "aws")
-	// Another name than the provider's keeps this repo apart from that of the other suites.
-	recipe := harness.Recipe{Name: "aws-inferred", Flags: []string{"--plugin", binary, "--edition", "2", "--include", "^aws_(" + strings.Join(ordinaryTypes, "|") + "|efs_file_system)$"}}
-	o.Env, o.Flags = testbed.AWSEnv(moto.URL), append(o.Flags, "--plugin="+binary)
-	a := aws{Scope: harness.Run(t, recipe, o).NewScope(t), moto: moto, wire: moto.Proxy(t)}
+	moto := harness.Moto(t)
+	o.Env = testbed.AWSEnv(moto.URL)
+	a := aws{Scope: inEdition2(t, "aws", o, "--include", "^aws_("+strings.Join(ordinaryTypes, "|")+"|efs_file_system)$"), moto: moto, wire: moto.Proxy(t)}
 	a.Configure(testbed.AWSArguments(a.wire.URL))
 	return a
 }
@@ -52,7 +58,7 @@ func (a aws) stack() []string {
 	testbed.Must(a.T, archive.Close())
 	testbed.Must(a.T, os.WriteFile(function, code.Bytes(), 0o600))
 	a.PutSecret("pw", map[string]string{"pw": "a-long-password", "env": "production"})
-	inEdition2 := strings.NewReplacer(
+	rewrite := strings.NewReplacer(
 		"$ZIP", function, "$AMI", a.moto.Query(a.T, "ec2", "RegisterImage", "Name="+a.Namespace, "RootDeviceName=/dev/sda1").Texts("imageId")[0],
 		"kind: GroupRule", "kind: SecurityGroupRule", "kind: IngressRule", "kind: SecurityGroupIngressRule", "kind: LogGroup", "kind: Group",
 		"kind: LoadBalancer", "kind: LB", "kind: TargetGroup", "kind: LBTargetGroup", "kind: Listener", "kind: LBListener",
@@ -65,7 +71,7 @@ func (a aws) stack() []string {
 	for _, file := range []string{"stack.yaml", "stack-rest.yaml"} {
 		text, err := os.ReadFile(filepath.Join("..", "testdata", file))
 		testbed.Must(a.T, err)
-		documents = append(documents, strings.Split(inEdition2.Replace(string(text)), "\n---\n")...)
+		documents = append(documents, strings.Split(rewrite.Replace(string(text)), "\n---\n")...)
 	}
 	return documents
 }

@@ -1,7 +1,6 @@
 //go:build full
 
-// Package examples applies the examples that edition 2 generates, as they are.
-package examples
+package inferred
 
 import (
 	"io/fs"
@@ -13,17 +12,6 @@ import (
 	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
-
-func TestMain(m *testing.M) { harness.Main(m) }
-
-// newScope is harness.NewReal with a repo of its own, since other suites build these providers in edition 1.
-func newScope(t *testing.T, name string, o harness.Options, generatorFlags ...string) *harness.Scope {
-	t.Helper()
-	binary := testbed.Plugin(t, name)
-	o.Flags = append(o.Flags, "--plugin="+binary)
-	recipe := harness.Recipe{Name: name + "-examples", Flags: append([]string{"--plugin", binary, "--edition", "2"}, generatorFlags...)}
-	return harness.Run(t, recipe, o).NewScope(t)
-}
 
 // applyExamples applies one tree's examples in the test's namespace, and returns the managed resources.
 func applyExamples(s *harness.Scope, tree string) (all harness.Objects) {
@@ -41,8 +29,16 @@ func applyExamples(s *harness.Scope, tree string) (all harness.Objects) {
 	return all
 }
 
-func TestTheAPIServerAcceptsTheExamplesOfAProviderWithNoPreset(t *testing.T) {
-	s := newScope(t, "tls", harness.Options{})
+func TestTheExamplesOfAnOrdinaryStackBecomeReady(t *testing.T) {
+	all := applyExamples(newAWS(t, harness.Options{Flags: []string{"--poll=5s"}}).Scope, "namespaced")
+	if len(all) < len(ordinaryTypes) {
+		t.Fatalf("there are %d examples of %d types", len(all), len(ordinaryTypes))
+	}
+	all.WaitReady()
+}
+
+func TestTheExamplesOfAProviderWithNoPresetAreAccepted(t *testing.T) {
+	s := inEdition2(t, "tls", harness.Options{})
 	for _, tree := range []string{"cluster", "namespaced"} {
 		if len(applyExamples(s, tree)) == 0 {
 			t.Errorf("there are no %s examples", tree)

@@ -1,3 +1,117 @@
+# What no schema shows of the aws provider. Entries that do not fit a version of it are passed over.
+
+infer:
+  # The tagging API finds most things whose ID the cloud assigns.
+  fallbackLookup:
+    guess: true
+    lagging: true
+    dataSource: aws_resourcegroupstaggingapi_resources
+    arguments: {tag_filter: {key: planewright-owner, values: ["{{ .owner }}"]}}
+    result: resource_tag_mapping_list.resource_arn
+    ownerTag: tags
+resources:
+  "*":
+    # Where the list call can filter, it need not read every object.
+    lookup: {guess: true, list: true, ownerTag: tags, arguments: {filter: {name: "tag:planewright-owner", values: ["{{ .owner }}"]}}}
+  # A zone gets its tags in a second call.
+  aws_route53_zone:
+    lookup: {guess: true, list: true, match: [name]}
+  aws_iam_access_key:
+    connectionDetails: {username: id, password: secret}
+  aws_db_instance:
+    connectionDetails: {host: address}
+  # It cannot be deleted while it is in use.
+  aws_acm_certificate: {replaceOrder: create-first}
+
+# Groups are named after the services of the AWS SDK, which is what users of Crossplane know. Most types start with that name already.
+nameHints:
+  services:
+    aws_api_gateway: apigateway
+    aws_cloud9: cloud9
+    aws_cloudcontrolapi: cloudcontrol
+    aws_cloudtrail: cloudtrail
+    aws_cloudwatch_event: cloudwatchevents
+    aws_cloudwatch_log: cloudwatchlogs
+    aws_cloudwatch_query: cloudwatchlogs
+    aws_codedeploy: deploy
+    aws_codepipeline: codepipeline
+    aws_cognito: cognitoidp
+    aws_cognito_identity: cognitoidentity
+    aws_config: configservice
+    aws_db: rds
+    aws_directory_service: ds
+    aws_dx: directconnect
+    aws_elb: elb
+    aws_finspace: finspace
+    aws_kinesis_analytics: kinesisanalytics
+    aws_kinesis_firehose: firehose
+    aws_kinesis_video: kinesisvideo
+    aws_lex: lexmodels
+    aws_load_balancer: elb
+    aws_media_convert: mediaconvert
+    aws_media_package: mediapackage
+    aws_media_packagev2: mediapackagev2
+    aws_media_store: mediastore
+    aws_msk: kafka
+    aws_mskconnect: kafkaconnect
+    aws_paymentcryptography: paymentcryptography
+    aws_polly: polly
+    aws_pricing: pricing
+    aws_prometheus: amp
+    aws_rbin: rbin
+    aws_resourcegroupstaggingapi: resourcegroupstaggingapi
+    aws_route53_resolver: route53resolver
+    aws_serverlessapplicationrepository: serverlessrepo
+    aws_signer: signer
+    aws_timestreaminfluxdb: timestreaminfluxdb
+
+  # The oldest types have no service in their names, and some have the name of a neighbour.
+  groups:
+    autoscaling: [aws_launch_configuration]
+    cognitoidp: [aws_cognito_identity_provider]
+    ec2:
+      - aws_ami
+      - aws_availability_zone
+      - aws_customer_gateway
+      - aws_default_network_acl
+      - aws_default_route_table
+      - aws_default_security_group
+      - aws_default_subnet
+      - aws_default_vpc
+      - aws_ebs
+      - aws_egress_only_internet_gateway
+      - aws_eip
+      - aws_flow_log
+      - aws_instance
+      - aws_internet_gateway
+      - aws_key_pair
+      - aws_launch_template
+      - aws_main_route_table
+      - aws_nat_gateway
+      - aws_network
+      - aws_placement_group
+      - aws_prefix_list
+      - aws_route
+      - aws_security_group
+      - aws_snapshot
+      - aws_spot
+      - aws_subnet
+      - aws_volume
+      - aws_vpc
+      - aws_vpn
+    elb: [aws_app_cookie_stickiness_policy, aws_lb_cookie_stickiness_policy, aws_lb_ssl_negotiation_policy, aws_proxy_protocol_policy]
+    elbv2: [aws_alb, aws_lb]
+    s3control: [aws_s3_access_point, aws_s3_account_public_access_block]
+
+  kinds:
+    aws_autoscaling_group: AutoscalingGroup
+    aws_cloudtrail: Trail
+    aws_cognito_identity_provider: IdentityProvider
+    aws_s3_access_point: AccessPoint
+    aws_s3_account_public_access_block: AccountPublicAccessBlock
+    aws_vpc_security_group_egress_rule: SecurityGroupEgressRule
+    aws_vpc_security_group_ingress_rule: SecurityGroupIngressRule
+
 referenceHints:
   aliases:
     aws_cloudwatch_event_bus: [event_bus]
@@ -154,3 +268,82 @@ referenceHints:
     - {names: ["cognito*.client_id"], resource: aws_cognito_user_pool_client}
     - {names: [trusted_key_groups], resource: aws_cloudfront_key_group, attribute: id}
     - {names: [origin_access_identity], resource: aws_cloudfront_origin_access_identity, attribute: cloudfront_access_identity_path}
+
+exampleHints:
+  values:
+    "*account_id": "123456789012"
+    "*availability_zone": us-east-1a
+    availability_zones: [us-east-1a, us-east-1b]
+    availability_zone_id: use1-az1
+    region: us-east-1
+    "*_region": us-west-2
+    region_name: us-west-2
+    "*arn": &arn arn:aws:service:us-east-1:123456789012:example
+    "*_arns": *arn
+    "*role_arn": &role arn:aws:iam::123456789012:role/example-iam-role
+    principal_arn: *role
+    instance_type: t3.micro
+    instance_class: db.t3.medium
+    image_id: &image resolve:ssm:/aws/service/ami-amazon-linux-latest/al2023-ami-kernel-default-x86_64
+    address_family: ipv4
+    locale_id: en_US
+    release_label: emr-7.1.0
+    schedule_expression: rate(1 day)
+    policy: &policy {Version: "2012-10-17", Statement: [{Effect: Allow, Action: "s3:GetObject", Resource: "*"}]}
+    policy_document: *policy
+    resource_policy: *policy
+  arguments:
+    aws_subnet: {availability_zone: $auto}
+    aws_internet_gateway: {vpc_id: $auto}
+    aws_route: {destination_cidr_block: 0.0.0.0/0, gateway_id: $auto}
+    aws_route_table_association: {subnet_id: $auto}
+    aws_nat_gateway: {subnet_id: $auto, connectivity_type: private}
+    aws_security_group: {vpc_id: $auto}
+    aws_security_group_rule: {type: ingress, from_port: 8080, to_port: 8080, cidr_blocks: [10.0.0.0/16]}
+    aws_vpc_security_group_*gress_rule: {from_port: 443, to_port: 443, cidr_ipv4: 10.0.0.0/16}
+    aws_launch_template: {image_id: $auto, instance_type: $auto}
+    aws_instance: {ami: *image, instance_type: $auto, subnet_id: $auto}
+    aws_ebs_volume: {size: 10}
+    # An application load balancer would need a second subnet.
+    aws_*lb: {load_balancer_type: network, internal: true, subnets: $auto}
+    aws_*lb_target_group: {port: 443, protocol: TCP, vpc_id: $auto}
+    aws_*lb_listener: {port: 443, protocol: TCP, default_action: {type: forward, target_group_arn: $auto}}
+    aws_alb_listener: {port: 8443}
+    aws_iam_role:
+      assume_role_policy:
+        Version: "2012-10-17"
+        Statement: [{Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: [ec2.amazonaws.com, lambda.amazonaws.com]}}]
+    aws_iam_instance_profile: {role: $auto}
+    aws_kms_alias: {name: alias/example}
+    aws_s3_bucket_versioning: {versioning_configuration: {status: Enabled}}
+    aws_s3_bucket_lifecycle_configuration: {rule: {id: logs, status: Enabled, filter: {prefix: logs/}, expiration: {days: 30}}}
+    aws_s3_bucket_server_side_encryption_configuration: {rule: {apply_server_side_encryption_by_default: {sse_algorithm: AES256}}}
+    aws_s3_bucket_policy:
+      policy:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Deny, Principal: "*", Action: "s3:GetObject", Resource: "arn:aws:s3:::example-s3-bucket/*",
+            Condition: {Bool: {"aws:SecureTransport": "false"}}}
+    aws_sns_topic_subscription: {protocol: sqs, endpoint: "arn:aws:sqs:us-east-1:123456789012:example-sqs-queue"}
+    aws_dynamodb_table: {billing_mode: PAY_PER_REQUEST, hash_key: id, attribute: {name: id, type: S}}
+    aws_ssm_parameter: {type: SecureString, value: $auto}
+    aws_secretsmanager_secret_version: {secret_string: $auto}
+    aws_route53_zone: {name: example.test}
+    aws_route53_record: {name: www.example.test, type: A, ttl: 300, records: [192.0.2.10]}
+    aws_acm_certificate: {domain_name: www.example.test, validation_method: DNS}
+    aws_lambda_function: {package_type: Image, image_uri: "123456789012.dkr.ecr.us-east-1.amazonaws.com/example-ecr-repository:latest"}
+    aws_lambda_permission: {action: "lambda:InvokeFunction", principal: sns.amazonaws.com}
+    aws_db_instance: {engine: postgres, allocated_storage: 20, username: example, password: $auto, skip_final_snapshot: true}
+    aws_rds_cluster: {engine: aurora-postgresql, master_username: example, master_password: $auto, skip_final_snapshot: true}
+    aws_rds_cluster_instance: {engine: aurora-postgresql}
+    aws_db_parameter_group: {family: postgres17}
+    aws_kinesis_stream: {shard_count: 1}
+    aws_cloudwatch_event_rule: {schedule_expression: $auto}
+    aws_cloudwatch_metric_alarm: {namespace: AWS/EC2, metric_name: CPUUtilization, statistic: Average, period: 300, threshold: 80,
+      evaluation_periods: 1, comparison_operator: GreaterThanThreshold}
+    aws_ecs_task_definition: {container_definitions: [{name: example, image: nginx, memory: 128}]}
+    aws_apigatewayv2_api: {protocol_type: HTTP}
+    aws_api_gateway_method: {authorization: NONE}
+    aws_wafv2_*: {scope: REGIONAL}
+    aws_codeartifact_domain: {domain: example}
+    aws_athena_database: {name: example}
