@@ -249,6 +249,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/record
             - github.com/planewright/planewright/pkg/internal/status
             - github.com/planewright/planewright/pkg/internal/annotation
+            - github.com/planewright/planewright/pkg/internal/manifest
             - github.com/planewright/planewright/pkg/internal/kube
             - github.com/planewright/planewright/pkg/internal/store
             - github.com/planewright/planewright/pkg/internal/providerconfig

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator/internal/docs"
@@ -41,7 +42,6 @@ type Result struct {
 type inference struct {
 	Input
 	Result
-	finder *references.Finder
 }
 
 // Apply fills in the rules of all kinds but those that another generator published.
@@ -53,13 +53,19 @@ func Apply(given Input) (Result, error) {
 	in := &inference{
 		Input:  given,
 		Result: Result{Preset: preset, Naming: naming.New(given.Schema, given.Config.NameHints, preset.NameHints).Of, Why: map[*config.Rule]map[string]string{}},
-		finder: references.New(given.Schema, given.Config.ReferenceHints, preset.ReferenceHints),
 	}
+	finder := references.New(given.Schema, given.Config.ReferenceHints, preset.ReferenceHints)
 	in.providerArguments()
-	for _, rule := range slices.Concat(in.Rules.Resources, in.Rules.DataSources) {
-		if rule.Inherited == nil {
-			in.kind(rule)
-		}
+	rules := slices.DeleteFunc(slices.Concat(in.Rules.Resources, in.Rules.DataSources), func(rule *config.Rule) bool { return rule.Inherited != nil })
+	// This walks every field, and is most of the work.
+	found := make([][]references.Found, len(rules))
+	var walks sync.WaitGroup
+	for i, rule := range rules {
+		walks.Go(func() { found[i] = finder.In(rule.Schema.Body, rule.Type) })
+	}
+	walks.Wait()
+	for i, rule := range rules {
+		in.kind(rule, found[i])
 	}
 	return in.Result, nil
 }
@@ -73,7 +79,7 @@ func (in *inference) providerArguments() {
 	}
 }
 
-func (in *inference) kind(rule *config.Rule) {
+func (in *inference) kind(rule *config.Rule, inSchema []references.Found) {
 	pinned, published := in.Pins.Inferred(rule)
 	var taken config.Resource
 	why := map[string]string{}
@@ -108,7 +114,7 @@ func (in *inference) kind(rule *config.Rule) {
 		}
 	}
 	referred := map[string]bool{}
-	for _, found := range in.finder.In(rule.Schema.Body, rule.Type) {
+	for _, found := range inSchema {
 		path, target := strings.Join(found.Path, "."), []config.Reference{{Resource: found.Resource, Attribute: found.Attribute}}
 		// Its target may have no kind, and it is no name of the object's own all the same.
 		referred[path] = true

@@ -80,9 +80,9 @@ func (n *node) writtenAs() string {
 // walker decides how the fields of one resource are written in a manifest.
 type walker struct {
 	// targets is nil to leave references out.
-	targets  map[source]*Kind
-	owner    string
-	inConfig bool
+	targets           map[source]*Kind
+	owner             string
+	inConfig, topOnly bool
 	// inherited is the top level of a kind that another generator published, or nil.
 	inherited inherited.Fields
 	notes     []Note
@@ -131,7 +131,7 @@ func (s *walker) object(parent *node, object *schema.Shape, rules *config.FieldR
 			s.note(Warning, n, "has references and is inside a collection, so the API server cannot afford to require it; remove required")
 		}
 		// An omitted field is walked too, so that the runtime knows the secrets in it.
-		if inner := n.Schema.Shape.Innermost(); inner.Kind == schema.Object {
+		if inner := n.Schema.Shape.Innermost(); inner.Kind == schema.Object && !s.topOnly {
 			n.children = s.object(n, inner, n.rules, n.pin.Fields, n.Views)
 			n.Fields = fieldsOf(n.children)
 		}

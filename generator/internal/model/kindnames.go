@@ -158,6 +158,7 @@ func (n *namer) applicant(rule *config.Rule) applicant {
 	registry := n.registry(group)
 	k.Group = registry.group
 	k.plainFields = sync.OnceValue(func() []*node { return (&walker{}).resource(k) })
+	k.topFields = sync.OnceValue(func() []*node { return (&walker{topOnly: true}).resource(k) })
 	n.targets[k.source()] = k
 	return applicant{Kind: k, registry: registry, wantedKind: kind}
 }

@@ -81,8 +81,8 @@ type Kind struct {
 
 	pin      *KindPin
 	inferred *config.Resource
-	// plainFields is the kind's fields without references, for those who refer to it.
-	plainFields func() []*node
+	// plainFields is the kind's fields without references, for those who refer to it. topFields has only the top level, which is quicker.
+	plainFields, topFields func() []*node
 }
 
 // VersionIn returns the current version of the kind's package in a tree.

@@ -82,7 +82,10 @@ func (k *Kind) statusPath(attribute string) (string, error) {
 		return "", nil
 	}
 	var path fieldpath.Segments
-	shape, nodes, single := k.Rule.Schema.Body, k.plainFields(), false
+	shape, nodes, single := k.Rule.Schema.Body, k.topFields(), false
+	if strings.Contains(attribute, ".") {
+		nodes = k.plainFields()
+	}
 	for segment := range strings.SplitSeq(attribute, ".") {
 		switch shape.Kind {
 		case schema.Object:

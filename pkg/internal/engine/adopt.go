@@ -95,8 +95,9 @@ func (a adopter) inherit(ctx context.Context) error {
 	if r.Title.By.Owns() {
 		a.report.Warn(status.PossibleLeak, a.report.Sprintf("An earlier resource of this name managed %q, which this manifest does not lead to. If that still exists, it is not managed.", a.name))
 	}
+	// Until it is stored, the old record keeps others from the object.
 	r.Forget()
-	a.known.State = lifecycle.State{}
+	a.known.State, a.out.Store = lifecycle.State{}, true
 	return nil
 }
 

@@ -106,7 +106,7 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 	}
 	switch keep = shared(); {
 	case o.search.Guessed && !keep && (err != nil || !o.search.TookName(object)):
-		return false, nil
+		return false, nil //nolint:nilerr // A create does not wait for a guess.
 	case err != nil && !errors.Is(err, finder.ErrInconclusive):
 		return keep, fmt.Errorf("looking for the object before creating it: %w", err)
 	case keep:

@@ -82,7 +82,7 @@ func TestHints(t *testing.T) {
 }
 
 func TestThePresetOfAWS(t *testing.T) {
-	const file = "../presets/aws/names.yaml"
+	const file = "../presets/aws.yaml"
 	text, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)

@@ -88,7 +88,7 @@ func isPartOfOwnPath(a *argument, m match) bool {
 }
 
 func byHandle(t *kind, handle string) string {
-	if own := t.own(handle); !t.offers(handle) && own != nil && !(globalHandles[handle] && own.Required) {
+	if own := t.own(handle); !t.offers(handle) && own != nil && (!globalHandles[handle] || !own.Required) {
 		return own.Name
 	}
 	return t.first(handle)

@@ -68,8 +68,6 @@ func (m *model) unfinishedChange(r *subject, o *object) string {
 	successor := m.resolve(r, cmp.Or(r.spec().Name, o.at.name))
 	switch {
 	case o.at.account != r.login.account || (!r.observes && o.holder() != r && m.hasRival(r, o.at)):
-	case o.contested && slices.ContainsFunc(m.resources, func(c *subject) bool { return c != r && c.manages() && c.isCopy && c.home == o.at }):
-		// A copy that has the original's old name is taken for the original, back from a backup.
 	case m.replaces(r, o):
 		if r.allowReplace && r.sure && (!m.kind.regional || ((successor == o.at || m.at(successor) == nil) && !m.hasRival(r, successor))) {
 			return "a replacement with consent is not done"
