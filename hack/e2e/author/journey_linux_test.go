@@ -58,7 +58,7 @@ func TestFromABinaryToAPackage(t *testing.T) {
 	for i, step := range steps {
 		term.run(step, printed[i]...)
 	}
-	term.run("cat package/crds/locally.tls.example.org_signedcerts.yaml", "certRequestPemRef:", "certRequestPemSelector:")
+	term.run("cat package/crds/ca.tls.example.org_certificates.yaml", "certRequestPemRef:", "certRequestPemSelector:")
 	term.fail("make package BASE="+pushBase(t, map[string]string{"/etc/passwd": "/etc/passwd"}, host+"/bare:v1"), "the base image lacks /lib", "the ELF interpreter of "+plugin)
 	term.run("git init -q && " + testbed.Tool(t, "actionlint") + " .github/workflows/check.yaml")
 
@@ -121,10 +121,10 @@ func family(term *terminal, host string) {
 	term.fail("make package", "missing: cmd/family/provider_config/zz_main.go")
 	own := filepath.Join(term.TempDir(), "ca.pem")
 	testbed.Must(term.T, os.WriteFile(own, harness.SharedCluster(term.T).Config.CAData, 0o644))
-	term.run(`make generate && make package PUSH="$REGISTRY/org/provider-tls:v1.1.0" ARGS="--member provider-family-tls --member provider-tls-self --ca-certificates ` + own + `"`)
-	term.run("cmp " + own + " " + unpack(term.T, pull(term.T, host+"/org/provider-tls-self:v1.1.0", runtime.GOARCH)) + "/etc/ssl/certs/provider-ca-certificates.pem")
+	term.run(`make generate && make package PUSH="$REGISTRY/org/provider-tls:v1.1.0" ARGS="--member provider-family-tls --member provider-tls-ca --ca-certificates ` + own + `"`)
+	term.run("cmp " + own + " " + unpack(term.T, pull(term.T, host+"/org/provider-tls-ca:v1.1.0", runtime.GOARCH)) + "/etc/ssl/certs/provider-ca-certificates.pem")
 	configs := parse(term.T, pull(term.T, host+"/org/provider-family-tls:v1.1.0", runtime.GOARCH))
-	member := parse(term.T, pull(term.T, host+"/org/provider-tls-self:v1.1.0", runtime.GOARCH))
+	member := parse(term.T, pull(term.T, host+"/org/provider-tls-ca:v1.1.0", runtime.GOARCH))
 	for _, p := range []parsed{configs, member} {
 		if label := p.meta.Labels["pkg.crossplane.io/provider-family"]; label != "provider-family-tls" {
 			term.Errorf("%s is of the family %q", p.meta.Name, label)
@@ -133,11 +133,11 @@ func family(term *terminal, host string) {
 	if needs := member.meta.Spec.DependsOn; len(needs) != 1 || *needs[0].Provider != host+"/org/provider-family-tls" || needs[0].Version != ">=v1.1.0" { //nolint:staticcheck // Crossplane 1 knows only this form.
 		term.Errorf("the member depends on %+v", needs)
 	}
-	if len(configs.crds) != 5 || len(member.crds) != 2 || member.crds[0].Name != "signedcerts.self.tls.example.org" {
+	if len(configs.crds) != 5 || len(member.crds) != 2 || member.crds[0].Name != "certificates.ca.tls.example.org" {
 		term.Errorf("the family's first package has %d CRDs, and the member %d", len(configs.crds), len(member.crds))
 	}
-	linked := term.run("go list -deps ./cmd/family/self | grep /apis/.*alpha | grep example.org", "apis/namespaced/self/v1alpha1")
-	if strings.Count(linked, "\n") != strings.Count(linked, "/self/") {
+	linked := term.run("go list -deps ./cmd/family/ca | grep /apis/.*alpha | grep example.org", "apis/namespaced/ca/v1alpha1")
+	if strings.Count(linked, "\n") != strings.Count(linked, "/ca/") {
 		term.Errorf("the member links the types of other groups:\n%s", linked)
 	}
 }

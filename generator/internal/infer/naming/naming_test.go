@@ -62,6 +62,7 @@ func TestAProviderWithoutServicesHasOnlyTheRootGroup(t *testing.T) {
 	expect(t, `p_deployment=Deployment p_deployment_v1=DeploymentV1 p_autoscaler_v2beta2=AutoscalerV2Beta2 p_cron_job=CronJob
 		p_cluster_role_binding=ClusterRoleBinding p_secret=Secret p_secret_v1=SecretV1 p_secret_v1_data=SecretDataV1
 		data.p_secret_v1=SecretV1Data`)
+	expect(t, `p_cert_request=CertRequest p_locally_signed_cert=LocallySignedCert p_self_signed_cert=SelfSignedCert p_private_key=PrivateKey`)
 }
 
 func TestHints(t *testing.T) {

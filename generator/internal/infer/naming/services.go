@@ -37,6 +37,7 @@ func setOf(words string) map[string]bool {
 const (
 	// minServicePercent of the resources must seem to be in a service. With fewer,
 	// the provider names things only, and what looks like a service is a coincidence.
+	// So it is if the services have fewer than one and a half resources each.
 	minServicePercent = 60
 	// minProductSize resources that start with one compound, such as key_vault, make it a service.
 	minProductSize = 10
@@ -96,13 +97,14 @@ func findServices(s *schema.Provider) *services {
 		found.root.add(words)
 		resources = append(resources, words)
 	}
-	inService := 0
+	inService, names := 0, map[string]bool{}
 	for _, words := range resources {
-		if found.length(words) > 0 {
+		if length := found.length(words); length > 0 {
 			inService++
+			names[strings.Join(words[:length], "_")] = true
 		}
 	}
-	if 100*inService < minServicePercent*len(resources) {
+	if 100*inService < minServicePercent*len(resources) || 2*inService < 3*len(names) {
 		return &services{}
 	}
 	return found
