@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/planewright/planewright/internal/glob"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -147,7 +148,7 @@ func (s *combiner) connectionDetail(_, text string) (string, error) {
 
 func (s *combiner) renamedKey(key, renamed string) (string, error) {
 	keys := defaultKeys("attribute", s.rule.Schema.Body, s.rule.Fields)
-	if checkSecretKey(key) != nil || !slices.ContainsFunc(keys, func(pattern string) bool { return matchesName(pattern, key) }) {
+	if checkSecretKey(key) != nil || !slices.ContainsFunc(keys, func(pattern string) bool { return glob.Match(pattern, key) }) {
 		return "", &missingError{fmt.Sprintf("%s publishes no key %q", s.rule.Type, key), key, slices.Values(keys)}
 	}
 	return renamed, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/internal/glob"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -13,7 +14,7 @@ import (
 // RulesFor returns the rules under Resources that match a type, the most specific first.
 func (p *Provider) RulesFor(resourceType string) (rules []Resource) {
 	matching := maps.Clone(p.Resources)
-	maps.DeleteFunc(matching, func(pattern string, _ Resource) bool { return !matchesName(pattern, resourceType) })
+	maps.DeleteFunc(matching, func(pattern string, _ Resource) bool { return !glob.Match(pattern, resourceType) })
 	for _, pattern := range bySpecificity(matching) {
 		rules = append(rules, matching[pattern])
 	}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/planewright/planewright/internal/glob"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -34,7 +35,7 @@ func (h ExampleHints) ValuesFor(name string) []json.RawMessage { return hintsMat
 func hintsMatching[V any](hints map[string]V, name string) (sorted []V) {
 	matching := map[string]V{}
 	for pattern, hint := range hints {
-		if matchesName(pattern, name) {
+		if glob.Match(pattern, name) {
 			matching[pattern] = hint
 		}
 	}
@@ -101,6 +102,6 @@ func (r *resolver) checkExampleValue(at place, objects []*schema.Shape, value an
 
 func hasArgumentLike(object *schema.Shape, pattern string) bool {
 	return slices.ContainsFunc(object.Fields, func(f *schema.Field) bool {
-		return f.Settable() && (matchesName(pattern, f.Name) || hasArgumentLike(f.Shape.Innermost(), pattern))
+		return f.Settable() && (glob.Match(pattern, f.Name) || hasArgumentLike(f.Shape.Innermost(), pattern))
 	})
 }

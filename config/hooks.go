@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/internal/glob"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -70,7 +71,7 @@ func (p *Provider) HooksOf(resourceType string) Hooks {
 		h = p.Inherited.Hooks(resourceType)
 	}
 	for _, pattern := range slices.Backward(bySpecificity(p.Hooks)) {
-		if matchesName(pattern, resourceType) {
+		if glob.Match(pattern, resourceType) {
 			h.overlay(p.Hooks[pattern])
 		}
 	}
@@ -132,7 +133,7 @@ func (r *resolver) resolvePlansID(p *Provider, resources map[string]*Rule) {
 	for name, rule := range resources {
 		byAuthor := false
 		for pattern, hooks := range p.Hooks {
-			byAuthor = byAuthor || (hooks.PlannedID != nil && matchesName(pattern, name))
+			byAuthor = byAuthor || (hooks.PlannedID != nil && glob.Match(pattern, name))
 		}
 		rule.PlansID = byAuthor || rule.Behaviour.KnownID
 		if rule.PlansID && p.HooksOf(name).PlannedID == nil {

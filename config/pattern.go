@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/internal/glob"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -29,28 +30,10 @@ func bySpecificity[V any](rules map[string]V) []string {
 	})
 }
 
-// matchesName reports whether a name fits a pattern in which * stands for any text.
-func matchesName(pattern, name string) bool {
-	prefix, pattern, hasStar := strings.Cut(pattern, "*")
-	name, ok := strings.CutPrefix(name, prefix)
-	if !ok || !hasStar {
-		return ok && name == ""
-	}
-	for {
-		var part string
-		if part, pattern, hasStar = strings.Cut(pattern, "*"); !hasStar {
-			return strings.HasSuffix(name, part)
-		}
-		if _, name, ok = strings.Cut(name, part); !ok {
-			return false
-		}
-	}
-}
-
 func matchingNames(pattern string, names []string) []string {
 	var matches []string
 	for _, name := range names {
-		if matchesName(pattern, name) {
+		if glob.Match(pattern, name) {
 			matches = append(matches, name)
 		}
 	}
@@ -90,7 +73,7 @@ func advance(segments []string, reached uint64, name string) (next uint64) {
 		case segment == anyNames:
 			reached |= 1 << (i + 1)
 			next |= 1<<i | 1<<(i+1)
-		case matchesName(segment, name):
+		case glob.Match(segment, name):
 			next |= 1 << (i + 1)
 		}
 	}

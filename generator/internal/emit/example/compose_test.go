@@ -191,14 +191,6 @@ func TestAHintStaysText(t *testing.T) {
 
 func TestComposedExamplesOfRandomSchemasAreAdmitted(t *testing.T) {
 	schematest.Check(t, func(t *rapid.T) {
-		body := schematest.Body().Draw(t, "body")
-		if rapid.Bool().Draw(t, "all required") {
-			requireAll(body)
-		}
-		s := modeltest.Schema(body.Fields...)
-		s.DataSources = s.Resources
-		p := modeltest.Provider(t, s, "dataSources: {acme_thing: {}}")
-		p.Budget = rapid.OneOf(rapid.Just(model.MaxCRDSize), rapid.IntRange(11_000, 25_000)).Draw(t, "budget")
-		composed(t, example.Composer{Provider: p}, nil)
+		composed(t, example.Composer{Provider: randomProvider(t)}, nil)
 	})
 }

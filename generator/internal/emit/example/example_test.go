@@ -73,16 +73,21 @@ func requireAll(s *schema.Shape) {
 	}
 }
 
+func randomProvider(t *rapid.T) *model.Provider {
+	body := schematest.Body().Draw(t, "body")
+	if rapid.Bool().Draw(t, "all required") {
+		requireAll(body)
+	}
+	s := modeltest.Schema(body.Fields...)
+	s.DataSources = s.Resources
+	p := modeltest.Provider(t, s, "dataSources: {acme_thing: {}}")
+	p.Budget = rapid.OneOf(rapid.Just(model.MaxCRDSize), rapid.IntRange(11_000, 25_000)).Draw(t, "budget")
+	return p
+}
+
 func TestExamplesOfRandomSchemasAreAdmitted(t *testing.T) {
 	schematest.Check(t, func(t *rapid.T) {
-		body := schematest.Body().Draw(t, "body")
-		if rapid.Bool().Draw(t, "all required") {
-			requireAll(body)
-		}
-		s := modeltest.Schema(body.Fields...)
-		s.DataSources = s.Resources
-		p := modeltest.Provider(t, s, "dataSources: {acme_thing: {}}")
-		p.Budget = rapid.OneOf(rapid.Just(model.MaxCRDSize), rapid.IntRange(11_000, 25_000)).Draw(t, "budget")
+		p := randomProvider(t)
 		for _, api := range modeltest.APIs(t, p) {
 			for _, o := range api.Objects {
 				admitted(t, api, o)

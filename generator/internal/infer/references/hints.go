@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/glob"
 	"github.com/planewright/planewright/pkg/schema"
 )
 
@@ -53,7 +54,7 @@ func (h *hints) named(name string) []*hint {
 	matching, known := cached.([]*hint)
 	if !known {
 		for _, one := range h.all {
-			if matches(one.name, name) {
+			if glob.Match(one.name, name) {
 				matching = append(matching, one)
 			}
 		}
@@ -65,7 +66,7 @@ func (h *hints) named(name string) []*hint {
 func (h *hint) appliesTo(owner string, blocks []*schema.Field) bool {
 	return (len(h.in) == 0 || matchesAny(h.in, owner)) && len(blocks) >= len(h.blocks) &&
 		slices.EqualFunc(h.blocks, blocks[len(blocks)-len(h.blocks):], func(pattern string, block *schema.Field) bool {
-			return matches(pattern, block.Name)
+			return glob.Match(pattern, block.Name)
 		})
 }
 
@@ -95,23 +96,5 @@ func (f *Finder) hinted(owner *kind, path []*schema.Field) (found Found, decided
 }
 
 func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
-}
-
-// matches reports whether a name fits a pattern in which * stands for any text.
-func matches(pattern, name string) bool {
-	start, pattern, hasStar := strings.Cut(pattern, "*")
-	name, ok := strings.CutPrefix(name, start)
-	if !ok || !hasStar {
-		return ok && name == ""
-	}
-	for {
-		var part string
-		if part, pattern, hasStar = strings.Cut(pattern, "*"); !hasStar {
-			return strings.HasSuffix(name, part)
-		}
-		if _, name, ok = strings.Cut(name, part); !ok {
-			return false
-		}
-	}
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return glob.Match(pattern, name) })
 }
