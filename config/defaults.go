@@ -29,7 +29,8 @@ func (r *Rules) Fill(rule *Rule, defaults Resource, taken *Resource) {
 	}
 	own := &rule.Behaviour
 	s := &combiner{rule: rule, resolver: &resolver{schema: r.schema, providerFields: r.ProviderFields, trials: map[string]*trial{}}}
-	if name := defaults.DefaultName; name != nil && own.DefaultName == nil && (*name == "" || s.checkNameArgument(*name) == nil) {
+	if name := defaults.DefaultName; name != nil && own.DefaultName == nil &&
+		(*name == "" || (s.checkNameArgument(*name) == nil && !isSet(rule.Fields.Child(*name).Rule().Required))) {
 		own.DefaultName, taken.DefaultName = name, name
 	}
 	if l := defaults.Lookup; l != nil && own.Lookup == nil && s.wellFormedLookup(nil, l) && s.lookupFits(nil, l) {

@@ -145,3 +145,65 @@ func TestASchemaThatLacksTheReposIdentitiesIsWarnedOf(t *testing.T) {
 	equal(t, nil, r.generate(s, "").Warnings)
 	contains(t, fmt.Sprint(r.generate(acme("acme_thing"), "").Warnings), "had resource identities, and the new schema has none")
 }
+
+func TestAHintOrARuleCorrectsWhatIsPinned(t *testing.T) {
+	r := newRepo(t)
+	r.generate(shop(), "edition: 2")
+	for _, configuration := range []string{`referenceHints: {arguments: [{names: [network_id]}]}`, `resources: {acme_server: {fields: {network_id: {omit: true}}}}`} {
+		report := r.generate(shop(), "{edition: 2, "+configuration+"}")
+		equal(t, nil, referencesOf(report))
+		equal(t, false, strings.Contains(fmt.Sprint(report.Warnings), "has lost"))
+	}
+	renamed := r.generate(shop(), `{edition: 2, referenceHints: {arguments: [{names: [network_id], resource: acme_network, attribute: name}]}}`)
+	equal(t, []string{"acme_server.network_id: acme_network.name"}, referencesOf(renamed))
+	r.generate(shop(), `{edition: 2, resources: {acme_server: {fields: {name: {required: true}}}}}`)
+	equal(t, nil, r.definition("acme_server").Behaviour.DefaultName)
+}
+
+func TestNewReferencesCollapseNothingThatWasPublished(t *testing.T) {
+	r, s := newRepo(t), shop()
+	var blocks []*schema.Field
+	for i := range 150 {
+		blocks = append(blocks, &schema.Field{Name: fmt.Sprint("nic", i), Optional: true, Form: schema.NestedAttribute, Shape: schema.NewObject(attribute("network_id", cty.String))})
+	}
+	s.Resources["acme_server"].Body = schema.NewObject(blocks...)
+	equal(t, nil, r.generate(s, "").Collapsed)
+	equal(t, nil, r.generate(s, "edition: 2").Collapsed)
+	equal(t, true, len(newRepo(t).generate(s, "edition: 2").Collapsed) > 0)
+}
+
+func TestOnlyAThingsOwnNameHasADefault(t *testing.T) {
+	for resource, want := range map[string]bool{
+		"acme_db_instance identifier": true, "acme_db_instance_state identifier": false, "acme_account_region region_name": false,
+		"acme_default_baseline baseline_id": false, "acme_topic_iam_policy name": false, "acme_firewall_association name": true,
+	} {
+		r := newRepo(t)
+		terraformType, name, _ := strings.Cut(resource, " ")
+		r.generate(acme(terraformType, attribute(name, cty.String, modeltest.Required)), "edition: 2")
+		if got := r.definition(terraformType).Behaviour.DefaultName != nil; got != want {
+			t.Errorf("%s has a default: %t", resource, got)
+		}
+	}
+}
+
+func TestGuessesNeedSomethingToGoBy(t *testing.T) {
+	r, s := newRepo(t), shop()
+	labelled := schema.NewObject(attribute("id", cty.String, computed), attribute("labels", cty.Map(cty.String)), attribute("user_labels", cty.Map(cty.String)))
+	s.Resources["acme_channel"] = &schema.Resource{Body: labelled}
+	s.Resources["acme_access_key"] = &schema.Resource{Body: schema.NewObject(attribute("user", cty.String, modeltest.Required))}
+	s.Resources["acme_project_member"] = &schema.Resource{Body: schema.NewObject(attribute("project", cty.String, modeltest.Required),
+		attribute("role", cty.String, modeltest.Required), attribute("member", cty.String, modeltest.Required))}
+	s.Lists = map[string]*schema.Shape{"acme_channel": schema.NewObject(), "acme_access_key": schema.NewObject()}
+	r.generate(s, "edition: 2")
+	equal(t, "user_labels", r.definition("acme_channel").Behaviour.Lookup.OwnerTag)
+	equal(t, false, r.definition("acme_access_key").Behaviour.Lookup.List)
+	equal(t, []string{"project", "role", "member"}, r.definition("acme_project_member").Behaviour.Lookup.ImportBy)
+}
+
+func TestTheRepoKeepsTheProvidersMeta(t *testing.T) {
+	r, s := newRepo(t), shop()
+	s.Meta = schema.NewObject(attribute("user_agent", cty.String))
+	r.generate(s, "")
+	equal(t, nil, r.run(r.options(nil, "")).Written)
+	contains(t, r.read("internal/base/zz_settings.json"), "user_agent")
+}

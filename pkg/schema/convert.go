@@ -34,6 +34,9 @@ func convert(address string, w wireProvider) (*Provider, error) {
 		c.owner = "list of " + name
 		p.Lists[name] = c.block(list.Block, 0)
 	}
+	if c.owner = "provider_meta"; w.Meta != nil {
+		p.Meta = c.block(w.Meta.Block, 0)
+	}
 	if len(c.faults) == 0 {
 		return p, nil
 	}

@@ -35,7 +35,7 @@ var (
 // ReadJSON reads the output of `terraform providers schema -json` or `tofu
 // providers schema -json`. provider is the address of one of the file's
 // providers, or its end, such as aws or hashicorp/aws. It may be empty when the
-// file has only one. The format has no place for Meta.
+// file has only one. Neither program writes Meta.
 func ReadJSON(r io.Reader, provider string) (*Provider, error) {
 	text, err := readText(r)
 	if err != nil {

@@ -26,6 +26,8 @@ type wireProvider struct {
 	DataSources map[string]wireSchema   `json:"data_source_schemas,omitempty"`
 	Identities  map[string]wireIdentity `json:"resource_identity_schemas,omitempty"`
 	Lists       map[string]wireSchema   `json:"list_resource_schemas,omitempty"`
+	// Meta is our own addition.
+	Meta *wireSchema `json:"provider_meta,omitempty"`
 }
 
 type wireSchema struct {

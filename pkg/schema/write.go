@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// WriteJSON writes p in the format of `terraform providers schema -json`, which
-// has no place for Meta. The same schema always gives the same bytes. Without an
+// WriteJSON writes p in the format of `terraform providers schema -json`, with
+// one more key for Meta. The same schema always gives the same bytes. Without an
 // Address, the provider is named after the first word of its types.
 func WriteJSON(w io.Writer, p *Provider) error {
 	out := wireProvider{
@@ -25,6 +25,9 @@ func WriteJSON(w io.Writer, p *Provider) error {
 	}
 	for name, arguments := range p.Lists {
 		out.Lists[name] = wireSchema{Block: blockOf(arguments)}
+	}
+	if p.Meta != nil {
+		out.Meta = &wireSchema{Block: blockOf(p.Meta)}
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)

@@ -91,11 +91,26 @@ func (t thing) defaults() config.Resource {
 			d.Fields[name] = config.Field{StatusOnly: new(true)}
 		}
 	}
-	if name := t.ownName(); name != "" && t.rule.Behaviour.ExternalName == nil && !t.isStateOnly() {
+	if name := t.ownName(); name != "" && t.mayDefault(name) {
 		d.DefaultName = &name
 	}
 	d.ConnectionDetails = t.connectionDetails()
 	return d
+}
+
+// actsOnAnother matches the types that are a part of another object's settings, or that take one over.
+var actsOnAnother = regexp.MustCompile(`_(state|setting|peering|association|attachment|iam_(policy|member|binding))$|_(default|active|shared|registered)_`)
+
+// mayDefault reports whether a name is the user's to choose, and not that of something which exists already.
+func (t thing) mayDefault(name string) bool {
+	switch nouns := t.nouns(); {
+	case t.rule.Behaviour.ExternalName != nil, t.isStateOnly(), slices.Contains(places, strings.TrimSuffix(name, "_name")):
+		return false
+	case actsOnAnother.MatchString(t.rule.Type):
+		return name == "name" && !strings.Contains(t.rule.Type, "_iam_") && t.field(nouns[len(nouns)-1]+"_name") == nil
+	default:
+		return true
+	}
 }
 
 var (

@@ -60,7 +60,7 @@ func (t thing) guesses(documented docs.Import, fallback *config.Lookup) (all []*
 		add(t.byTag())
 	}
 	add(t.byOwnName())
-	if len(match) > 0 {
+	if t.hasTellingArguments(match) {
 		add(t.byList())
 	}
 	if imports.ImportID != "" || len(imports.ImportBy) > 0 {
@@ -80,10 +80,21 @@ func (t thing) identifiers() (names []string) {
 	return names
 }
 
+// hasTellingArguments is false for something like an access key, of which one parent has many that look alike.
+func (t thing) hasTellingArguments(identifiers []string) bool {
+	return t.ownName() != "" || len(identifiers) > 1 || (len(identifiers) == 1 && slices.ContainsFunc(t.rule.Schema.Body.Fields, func(f *schema.Field) bool {
+		return f.Required && t.isText(f) && f.Name != identifiers[0] && !slices.Contains(places, f.Name)
+	}))
+}
+
+// takesKnownKeys matches the description of a map that refuses a key of ours.
+var takesKnownKeys = regexp.MustCompile(`(?i)resource manager tag|tagKeys/`)
+
 // tags returns the argument that can hold an ownership tag, or nothing.
 func (t thing) tags() string {
-	for _, name := range []string{"tags", "labels", "user_labels", "freeform_tags"} {
-		if f := t.field(name); isTextMap(f) && f.Optional && !t.isSecret(f) {
+	// Beside one of the first two, the others are for something else.
+	for _, name := range []string{"user_labels", "freeform_tags", "tags", "labels"} {
+		if f := t.field(name); isTextMap(f) && f.Optional && !t.isSecret(f) && !takesKnownKeys.MatchString(f.Description) {
 			return name
 		}
 	}
@@ -186,6 +197,11 @@ func (t thing) imports(documented docs.Import) config.Lookup {
 	} else if own == "" && t.tags() != "" {
 		// What has tags is a thing of its own, and not a setting or an attachment.
 		return config.Lookup{}
+	}
+	for _, place := range places {
+		if f := t.field(place); t.isText(f) && f.Required && t.position(place) >= 0 && len(parts) > 0 && !slices.Contains(parts, place) {
+			parts = append(parts, place)
+		}
 	}
 	slices.SortStableFunc(parts, func(a, b string) int { return cmp.Compare(t.rank(a, own), t.rank(b, own)) })
 	if len(parts) > maxImportParts {

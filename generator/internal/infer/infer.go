@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator/internal/docs"
 	"github.com/planewright/planewright/generator/internal/infer/naming"
@@ -100,6 +102,14 @@ func (in *inference) kind(rule *config.Rule, inSchema []references.Found) {
 		}
 		fill(defaults, reason)
 	}
+	for _, found := range inSchema {
+		if found.ByAuthor {
+			fill(referring(strings.Join(found.Path, "."), found.Resource, found.Attribute), found.Why)
+		}
+	}
+	inSchema = slices.DeleteFunc(inSchema, func(found references.Found) bool { return found.Resource == "" })
+	// The fields of more references would collapse others, which have been published with their types.
+	isFull := published && len(inSchema) > 0 && model.MayCollapse(rule.Schema.Body, len(inSchema)+len(in.Docs.Page(rule).References))
 	fill(pinned, pinnedEarlier)
 	in.warnOfMisfits(rule, pinned)
 	for path, target := range in.Docs.Page(rule).References {
@@ -118,7 +128,10 @@ func (in *inference) kind(rule *config.Rule, inSchema []references.Found) {
 		path, target := strings.Join(found.Path, "."), []config.Reference{{Resource: found.Resource, Attribute: found.Attribute}}
 		// Its target may have no kind, and it is no name of the object's own all the same.
 		referred[path] = true
-		if add(referring(path, found.Resource, found.Attribute), found.Why); why[path] == pinnedEarlier && slices.Equal(taken.Fields[path].References, target) {
+		if !isFull {
+			add(referring(path, found.Resource, found.Attribute), found.Why)
+		}
+		if why[path] == pinnedEarlier && slices.Equal(taken.Fields[path].References, target) {
 			why[path] = found.Why
 		}
 	}
@@ -139,8 +152,13 @@ func (in *inference) mayTag() bool { return isOn(in.Config.Infer.OwnerTag) }
 
 func isOn(setting *bool) bool { return setting == nil || *setting }
 
+// referring rules a reference out if there is no resource.
 func referring(path, resource, attribute string) config.Resource {
-	return config.Resource{Fields: map[string]config.Field{path: {References: []config.Reference{{Resource: resource, Attribute: attribute}}}}}
+	targets := []config.Reference{}
+	if resource != "" {
+		targets = append(targets, config.Reference{Resource: resource, Attribute: attribute})
+	}
+	return config.Resource{Fields: map[string]config.Field{path: {References: targets}}}
 }
 
 // onlyAdditions leaves out what would change the meaning of a manifest that is valid already.
@@ -182,11 +200,12 @@ func (in *inference) warnOfMisfits(rule *config.Rule, pinned config.Resource) {
 		warn("", "the lookup that was inferred earlier does not fit this schema; if that is from OpenTofu, use --plugin")
 	}
 	for _, path := range slices.Sorted(maps.Keys(pinned.Fields)) {
-		rules := rule.Fields
+		rules, ruledOut := rule.Fields, false
 		for name := range strings.SplitSeq(path, ".") {
 			rules = rules.Child(name)
+			ruledOut = ruledOut || ptr.Deref(rules.Rule().Omit, false) || ptr.Deref(rules.Rule().StatusOnly, false)
 		}
-		if lost := pinned.Fields[path].References; len(lost) > 0 && rules.Rule().References == nil {
+		if lost := pinned.Fields[path].References; len(lost) > 0 && rules.Rule().References == nil && !ruledOut {
 			warn(path, "has lost its reference to %s, since either is gone or has changed; existing manifests break", lost[0].Resource)
 		}
 	}

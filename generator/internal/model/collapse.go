@@ -91,3 +91,19 @@ func collapse(top []*node, room int) (collapsed []*node, fits bool) {
 	}
 	return slices.DeleteFunc(slices.Clone(parents), func(n *node) bool { return !n.collapsed }), true
 }
+
+// MayCollapse reports whether a kind with so many references could be too large for a CRD. It errs towards yes, and needs no walk.
+func MayCollapse(body *schema.Shape, references int) bool {
+	const longName = 100
+	room := MaxCRDSize - envelopeSize - references*2*(referenceSize+2*longName)
+	var take func(object *schema.Shape)
+	take = func(object *schema.Shape) {
+		for _, f := range object.Fields {
+			if room -= 3 * (fieldSize + collectionSize + freeFormSize + longName + jsonSize(f.Description)); room >= 0 {
+				take(f.Shape.Innermost())
+			}
+		}
+	}
+	take(body)
+	return room < 0
+}

@@ -27,6 +27,7 @@ var guesses = map[string]string{
 
 var (
 	overlooked = want{ready: "Creating", problem: "a look found nothing, which for this kind", question: record.DidCreateMakeAnObject}
+	inDoubt    = want{ready: "Creating", problem: "may be another resource's", question: record.DidCreateMakeAnObject}
 	cannotLook = want{ready: "Creating", problem: "cannot be looked for", question: record.DidCreateMakeAnObject}
 )
 
@@ -96,7 +97,37 @@ func TestWhatTurnsUpAfterAGuessHasGivenUpIsNotTaken(t *testing.T) {
 	r.crashBeforeCreating()
 	r.reconcile(overlooked)
 	r.put("theirs", cloud.Fields{"name": "a"})
-	r.reconcile(want{ready: "Creating", problem: "may be another resource's", question: record.DidCreateMakeAnObject})
+	r.reconcile(inDoubt)
+}
+
+func TestWhatCouldNotBeReadBeforeTheCreateIsNotTaken(t *testing.T) {
+	for kind, outcome := range map[string]want{"flag": inDoubt, "volume": cannotLook} {
+		r := guessing(t, kind, guesses[kind])
+		r.put("a", cloud.Fields{"name": "a"})
+		r.failNext(cloud.Read, cloud.Fault{Error: "request send failed: EOF"})
+		r.crashBeforeCreating()
+		r.reconcile(outcome)
+	}
+}
+
+func TestWhatOnlyANewProcessLooksForIsNotTaken(t *testing.T) {
+	r := guessing(t, "flag", `importBy: [value, name], match: [name]`)
+	r.Login.Spare = func(context.Context) (plugin.Provider, func(), error) { return r.Login.Instance, func() {}, nil }
+	r.edit(`{name: a, value: v}`)
+	r.sibling("b").create()
+	r.put("v/a", cloud.Fields{"name": "a", "value": "v"})
+	r.crashBeforeCreating()
+	r.kind = &engine.Kind{Definition: r.kind.Definition, Hooks: r.kind.Hooks, Provider: r.kind.Provider, Timing: r.kind.Timing}
+	r.reconcile(inDoubt)
+}
+
+func TestANewcomerThatOnlyResemblesTheObjectIsNotTaken(t *testing.T) {
+	for _, theirs := range []string{"team/a", "A", ""} {
+		r := guessing(t, "volume", guesses["volume"])
+		r.crashBeforeCreating()
+		r.put("theirs", cloud.Fields{"name": theirs})
+		r.reconcile(inDoubt)
+	}
 }
 
 func TestAnOlderNamesakeIsNeverTakenForTheCreates(t *testing.T) {

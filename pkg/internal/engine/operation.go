@@ -58,6 +58,7 @@ type Operation struct {
 	// generation is that of the spec. onRetired is set if the call is for the object that a replacement has retired.
 	generation int64
 	onRetired  bool
+	absentIDs  []string
 }
 
 func (p planner) prepare(action Action) *Operation {
@@ -101,7 +102,7 @@ func (o *Operation) KeyToClaim(ctx context.Context, report *status.Report) (key 
 func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared func() bool) (keep bool, _ error) {
 	object, err := o.search.Look(ctx)
 	if err == nil && !object.Exists() {
-		o.ProvenAbsent, o.claim = o.search.Key, o.search.Key
+		o.ProvenAbsent, o.absentIDs, o.claim = o.search.Key, o.search.AbsentIDs(), o.search.Key
 		return true, nil
 	}
 	switch keep = shared(); {
@@ -135,7 +136,7 @@ func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
 	if o.earlier, o.intentStarted = k.Record, now; o.Retires {
 		k.Record.Retire()
 	}
-	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, Arguments: arguments, Under: o.under}, o.Attempt, o.claim, o.annotated)
+	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, AbsentIDs: o.absentIDs, Arguments: arguments, Under: o.under}, o.Attempt, o.claim, o.annotated)
 	k.Record.Use(o.uses)
 	return Known{Record: k.Record, Since: now, Claimed: o.claim != "", validated: k.validated}, nil
 }

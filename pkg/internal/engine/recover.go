@@ -119,6 +119,8 @@ func (l locator) lookForCreated(ctx context.Context, facts recovery.Facts) (seen
 	case search.ByOwner:
 		seen.finding = recovery.FoundOwn
 		search.Recovered()
+	case !search.IsNew(seen.object, facts.Intent.AbsentIDs):
+		seen.finding = recovery.FoundUnclaimed
 	default:
 		// This error is no failed look, which an answer could override: the object is there.
 		claimed, err := l.request.Inputs.HoldsClaim(ctx, search.Key)

@@ -25,6 +25,5 @@ func (f Finder) IsNamedByID() bool {
 	if parts := search.RequiredIdentity(f.Kind.Schema); len(parts) > 0 {
 		return !slices.ContainsFunc(parts, func(part *schema.Field) bool { return part.Name != name })
 	}
-	return f.lookup().ImportID == "{{ .parameters."+name+" }}" ||
-		(slices.Equal(f.lookup().ImportBy, []string{name}) && f.Experience.learn(nil).form != nil)
+	return f.lookup().ImportID == "{{ .parameters."+name+" }}"
 }

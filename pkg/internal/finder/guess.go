@@ -13,6 +13,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/plugin"
 )
 
@@ -52,6 +53,8 @@ type candidate struct {
 // lastLook is what a guess has met.
 type lastLook struct {
 	foundBy candidate
+	// absent has the IDs from the arguments that plainly led to nothing.
+	absent []string
 	// sawOthers is set if a candidate did not match, or could not be read. The object may be spelt in a way that we do not expect.
 	sawOthers bool
 }
@@ -164,12 +167,14 @@ func (s *Search) firstMatch(ctx context.Context, all []candidate) (found lifecyc
 		c.Scope = scope
 		object, err := f.Resource.Import(ctx, c.Target)
 		switch {
-		case err != nil && !isAnswer(err):
+		case saysAbsent(err) || (err == nil && !object.Exists()):
+			if c.byName {
+				s.last.absent = append(s.last.absent, c.ID)
+			}
+		case err != nil && (!isAnswer(err) || !(c.byName || s.ByOwner)):
+			// What is listed exists, and with no tag to go by it may be the object.
 			return lifecycle.State{}, by, err
-		case err != nil:
-			s.last.sawOthers = s.last.sawOthers || !saysAbsent(err)
-		case !object.Exists():
-		case !s.isGuessedObject(object.Value):
+		case err != nil || !s.isGuessedObject(object.Value):
 			s.last.sawOthers = true
 		case found.Exists() && f.ExternalName(found) != f.ExternalName(object):
 			return lifecycle.State{}, by, errors.New("several objects match")
@@ -191,6 +196,24 @@ func (s *Search) isGuessedObject(object cty.Value) bool {
 func (s *Search) resembles(object cty.Value) bool {
 	return !slices.ContainsFunc(s.finder.lookup().Match, func(name string) bool {
 		return differs(values.Text(s.arguments, name), values.Text(object, name))
+	})
+}
+
+// AbsentIDs returns the IDs under which a guess has just seen that there is nothing.
+func (s *Search) AbsentIDs() []string { return s.last.absent }
+
+// IsNew reports whether what the last look found is surely what the arguments describe, and was missing from the look that gave
+// absentIDs. Which IDs a guess tries depends on what its process has learnt, and a mere resemblance is no ground to take an object.
+func (s *Search) IsNew(found lifecycle.State, absentIDs []string) bool {
+	if !s.Guessed {
+		return true
+	} else if by := s.last.foundBy; by.byName {
+		return slices.Contains(absentIDs, by.ID)
+	}
+	return !slices.ContainsFunc(s.finder.Kind.Fields, func(f *kinds.Field) bool {
+		name := f.Schema.Name
+		wanted := s.finder.public(s.arguments, name)
+		return (f.Schema.Required || slices.Contains(s.finder.lookup().Match, name)) && wanted != "" && wanted != values.Text(found.Value, name)
 	})
 }
 

@@ -108,6 +108,8 @@ type Intent struct {
 	// ProvenAbsent is the key that was looked for, and not found, before the
 	// create. It is empty when the object cannot be looked for.
 	ProvenAbsent string `json:"provenAbsent,omitempty"`
+	// AbsentIDs are the IDs under which a guess found nothing then.
+	AbsentIDs []string `json:"absentIDs,omitempty"`
 	// Arguments holds the create's arguments without secrets, because the spec may
 	// change before the object is looked for.
 	Arguments json.RawMessage `json:"arguments,omitempty"`

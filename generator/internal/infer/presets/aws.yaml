@@ -20,6 +20,9 @@ resources:
     connectionDetails: {username: id, password: secret}
   aws_db_instance:
     connectionDetails: {host: address}
+  # These name something that exists.
+  "aws_controltower_*": {defaultName: ""}
+  aws_rds_certificate: {defaultName: ""}
   # It cannot be deleted while it is in use.
   aws_acm_certificate: {replaceOrder: create-first}
 

@@ -19,6 +19,7 @@ type hint struct {
 	// target is nil for an argument that gets no reference.
 	target    *kind
 	attribute string
+	byAuthor  bool
 }
 
 type hints struct {
@@ -30,7 +31,7 @@ type hints struct {
 // newHints passes over the hints that do not fit the schema.
 func newHints(c *catalog, given []config.ReferenceHints) *hints {
 	h := &hints{}
-	for _, some := range given {
+	for i, some := range given {
 		for _, argument := range some.Arguments {
 			target := c.byName[argument.Resource]
 			if argument.Resource != "" && (target == nil || argument.Attribute != "" && !target.offers(argument.Attribute)) {
@@ -39,7 +40,7 @@ func newHints(c *catalog, given []config.ReferenceHints) *hints {
 			for _, name := range argument.Names {
 				path := strings.Split(name, ".")
 				last := len(path) - 1
-				h.all = append(h.all, &hint{in: argument.In, name: path[last], blocks: path[:last], target: target, attribute: argument.Attribute})
+				h.all = append(h.all, &hint{in: argument.In, name: path[last], blocks: path[:last], target: target, attribute: argument.Attribute, byAuthor: i == 0})
 			}
 		}
 	}
@@ -77,7 +78,7 @@ func (f *Finder) hinted(owner *kind, path []*schema.Field) (found Found, decided
 			continue
 		}
 		if h.target == nil {
-			return Found{}, true
+			return Found{ByAuthor: h.byAuthor}, true
 		}
 		a, attribute := newArgument(owner, path), h.attribute
 		isOwnName := len(a.stem) == 0 || owner.isCalled(a.stem) || owner.isCalled(wordsOf(a.field.Name))
@@ -90,7 +91,7 @@ func (f *Finder) hinted(owner *kind, path []*schema.Field) (found Found, decided
 		if attribute == "" || !fits(a.field, h.target.body.Field(attribute)) {
 			return Found{}, true
 		}
-		return Found{Resource: h.target.name, Attribute: attribute, Why: "a hint says so"}, true
+		return Found{Resource: h.target.name, Attribute: attribute, Why: "a hint says so", ByAuthor: h.byAuthor}, true
 	}
 	return Found{}, false
 }

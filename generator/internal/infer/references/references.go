@@ -24,6 +24,8 @@ type Found struct {
 	Resource, Attribute string
 	// Why gives the evidence in a few words.
 	Why string
+	// ByAuthor is set for what the first of the hints decide, which may be that there is no Resource.
+	ByAuthor bool
 }
 
 // Finder infers references to the resources of one schema. It is safe for concurrent use.
@@ -59,7 +61,7 @@ func (f *Finder) In(body *schema.Shape, terraformType string) []Found {
 				inferred[key] = found
 			}
 		}
-		if found.Resource != "" {
+		if found.Resource != "" || found.ByAuthor {
 			found.Path = namesOf(path)
 			all = append(all, found)
 		}
@@ -76,7 +78,7 @@ func withoutRefrains(all []Found) []Found {
 		times[found.Path[len(found.Path)-1]]++
 	}
 	return slices.DeleteFunc(all, func(found Found) bool {
-		return len(found.Path) > shallow && times[found.Path[len(found.Path)-1]] > often
+		return !found.ByAuthor && len(found.Path) > shallow && times[found.Path[len(found.Path)-1]] > often
 	})
 }
 

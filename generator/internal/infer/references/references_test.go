@@ -139,7 +139,7 @@ func TestHints(t *testing.T) {
 	}{
 		"an alias":            {[]string{`aliases: {acme_gw: [door]}`}, "door_id gw.id, " + inferred},
 		"not a target":        {[]string{`notTargets: ["*_subnet"]`}, ""},
-		"no reference":        {[]string{`arguments: [{names: ["*_id"]}]`}, ""},
+		"no reference":        {[]string{`arguments: [{names: ["*_id"]}]`}, "door_id ., subnet_id ."},
 		"within a block":      {[]string{`arguments: [{names: [n*.zone], resource: acme_subnet, attribute: arn}]`}, "nic.zone subnet.arn, " + inferred},
 		"in another block":    {[]string{`arguments: [{names: [disk.zone], resource: acme_subnet}]`}, inferred},
 		"in another type":     {[]string{`arguments: [{in: [acme_gw], names: [subnet_id]}]`}, inferred},
