@@ -171,7 +171,7 @@ func (s *Search) firstMatch(ctx context.Context, all []candidate) (found lifecyc
 			if c.byName {
 				s.last.absent = append(s.last.absent, c.ID)
 			}
-		case err != nil && (!isAnswer(err) || !(c.byName || s.ByOwner)):
+		case err != nil && (!isAnswer(err) || (!c.byName && !s.ByOwner)):
 			// What is listed exists, and with no tag to go by it may be the object.
 			return lifecycle.State{}, by, err
 		case err != nil || !s.isGuessedObject(object.Value):
