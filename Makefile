@@ -1,4 +1,4 @@
-.PHONY: help tools test test-race test-full test-faults demo generate lint bench-generate bench-runtime
+.PHONY: help tools test test-race compile-race test-full test-faults demo generate lint bench-generate bench-runtime
 
 # Packages are built without cgo. With the same setting everywhere, each dependency is compiled once.
 export CGO_ENABLED := 0
@@ -12,9 +12,15 @@ tools: ## Install the pinned tools into .tools.
 test: tools ## Run the unit and end-to-end tests.
 	hack/test.sh -timeout 25m ./...
 
-# The race detector needs cgo. The three packages left out start no goroutine, and their tests take minutes under it.
+# The race detector needs cgo. The packages left out start no goroutine, and their tests take minutes under it.
+RACE_PACKAGES = $$(go list ./pkg/... | grep -vE '/(backend|codec|kinds|lifecycle|schema)$$')
+
 test-race: tools ## Run the runtime's unit tests with the race detector.
-	CGO_ENABLED=1 hack/test.sh -race -timeout 15m $(ARGS) $$(go list ./pkg/... | grep -vE '/(lifecycle|codec|schema)$$')
+	CGO_ENABLED=1 hack/test.sh -race -timeout 15m $(ARGS) $(RACE_PACKAGES)
+
+# Compiles what test-race needs, and links nothing.
+compile-race:
+	CGO_ENABLED=1 go list -race -test -deps -export $(RACE_PACKAGES) >/dev/null
 
 test-full: tools ## Run those, and the slow tests too.
 	hack/test.sh -timeout 3h -tags full ./...
