@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/crossplane/upjet/v2/pkg/types/name"
 	"golang.org/x/mod/module"
@@ -100,9 +101,17 @@ type fieldName struct{ Go, JSON string }
 // plainName converts a Terraform name as upjet does, with strcase word by word. On
 // the whole name, strcase would know no acronyms and make crc32c into crc32C.
 func plainName(terraform string) fieldName {
+	if known, ok := plainNames.Load(terraform); ok {
+		return known.(fieldName)
+	}
 	n := name.NewFromSnake(terraform)
-	return fieldName{exported(fit(n.Camel, maxName)), cmp.Or(fit(n.LowerCamelComputed, maxName), "x")}
+	plain := fieldName{exported(fit(n.Camel, maxName)), cmp.Or(fit(n.LowerCamelComputed, maxName), "x")}
+	plainNames.Store(terraform, plain)
+	return plain
 }
+
+// plainNames caches the conversion, which is slow, since a provider repeats few names many times.
+var plainNames sync.Map
 
 // secretName also follows upjet, in which acronyms shape this name and no other.
 func secretName(terraform string) fieldName {
