@@ -53,7 +53,7 @@ func TestAWorkspaceIsDestroyedAfterItsInputs(t *testing.T) {
 }
 
 func TestMistakesInVariablesAreNamed(t *testing.T) {
-	on(t, "tofu", harness.Options{}, func(b bed) {
+	on(t, "terraform", harness.Options{}, func(b bed) {
 		const module = "variable \"size\" { type = number }\n"
 		typo := b.inline("typo", module+output("v", "1"), "varmap: {size: 1, szie: 2, //: comment}")
 		typo.WaitEvent("UndeclaredVariable", `varmap sets ["szie"]`)

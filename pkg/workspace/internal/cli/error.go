@@ -12,10 +12,13 @@ import (
 
 // Error is a command that failed.
 type Error struct {
-	command  string
+	command string
+	// status is nil if the CLI reported an error, and exited as if all were well.
 	status   *os.ProcessState
 	messages []string
-	names    *strings.Replacer
+	// diagnosed is set if its machine-readable output had an error.
+	diagnosed bool
+	names     *strings.Replacer
 	// stopped is why we interrupted it, if we did.
 	stopped error
 }
@@ -58,7 +61,7 @@ func Outdated(err error) bool { return err != nil && outdated.MatchString(err.Er
 // CutShort reports whether a command may have left its lock, or lost a resource.
 func CutShort(err error) bool {
 	e, failed := errors.AsType[*Error](err)
-	return failed && (e.stopped != nil || !e.status.Exited() || leftUndone.MatchString(e.Error()))
+	return failed && (e.stopped != nil || (e.status != nil && !e.status.Exited()) || leftUndone.MatchString(e.Error()))
 }
 
 // Lock is somebody's lock on a state. As an error, it is in the way.

@@ -53,7 +53,7 @@ func (c Change) String() string {
 func (s Session) Plan(ctx context.Context, file string, args []string) (*Plan, error) {
 	plan := &Plan{file: file}
 	err := s.withArguments("plan", args).follow(ctx, func(Progress) {}, "plan", "-lock=false", "-detailed-exitcode", "-out="+file)
-	if failure, failed := errors.AsType[*Error](err); !failed || failure.status.ExitCode() != changesPending {
+	if failure, failed := errors.AsType[*Error](err); !failed || failure.diagnosed || failure.status.ExitCode() != changesPending {
 		return plan, err
 	}
 	text, err := s.withVariables("show").output(ctx, "show", "-no-color", "-json", file)

@@ -79,7 +79,12 @@ func (s *stream) read(m message) {
 func (s Session) follow(ctx context.Context, progress func(Progress), command string, args ...string) error {
 	out := &stream{log: s.Log, progress: progress}
 	err := s.run(ctx, out, append([]string{command, "-json", "-no-color", "-input=false"}, args...)...)
+	if err == nil && len(out.errors) > 0 {
+		// Terraform 1.15 reports a var file that it cannot parse, and then succeeds with the defaults.
+		err = &Error{command: command, names: s.Names}
+	}
 	if failure, failed := errors.AsType[*Error](err); failed {
+		failure.diagnosed = len(out.errors) > 0
 		// The CLI works on resources in parallel, so their errors come in any order.
 		failure.messages = append(slices.Sorted(slices.Values(out.errors)), failure.messages...)
 	}
