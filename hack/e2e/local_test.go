@@ -23,7 +23,7 @@ func TestALargeFileIsReadyAndOutlivesItsRecord(t *testing.T) {
 		content.WriteString(rand.Text())
 	}
 	name := filepath.Join(t.TempDir(), "large")
-	file := s.Apply(fmt.Sprintf("{kind: File, metadata: {name: large}, spec: {forProvider: {filename: %q, content: %q}}}", name, &content))
+	file := s.Apply(fmt.Sprintf("{apiVersion: local.m.planewright.io/v1alpha1, kind: File, metadata: {name: large}, spec: {forProvider: {filename: %q, content: %q}}}", name, &content))
 	settled := func() os.FileInfo {
 		file.WaitPolls(2)
 		file.WaitReady()
@@ -35,6 +35,9 @@ func TestALargeFileIsReadyAndOutlivesItsRecord(t *testing.T) {
 	}
 	first := settled()
 	requireEqual(t, "the size", first.Size(), int64(content.Len()))
+	// The config's users are counted with a delay.
+	s.Object("ProviderConfig", s.Namespace).WaitField("status.users", "1")
+	file.WaitPolls(2)
 	written := len(s.Provider.Writes())
 	file.WaitPolls(2)
 	requireEqual(t, "the writes of idle polls", fmt.Sprint(s.Provider.Writes()[written:]), "[]")
