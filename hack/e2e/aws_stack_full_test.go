@@ -37,13 +37,18 @@ func awsConfig(t *testing.T) (flags []string) {
 }
 
 func restOfStack(a aws) (manifest string) {
+	file, image := codeAndImage(a)
+	return "---\n" + strings.NewReplacer("$ZIP", file, "$AMI", image).Replace(restManifest)
+}
+
+// codeAndImage returns the archive of a function, and the ID of a machine image.
+func codeAndImage(a aws) (string, string) {
 	var code bytes.Buffer
 	archive, file := zip.NewWriter(&code), filepath.Join(a.T.TempDir(), "function.zip")
 	testbed.Must(a.T, archive.AddFS(fstest.MapFS{"index.py": {Data: []byte("def handler(event, context): pass\n")}}))
 	testbed.Must(a.T, archive.Close())
 	testbed.Must(a.T, os.WriteFile(file, code.Bytes(), 0o600))
-	image := a.ec2("RegisterImage", "Name="+a.Namespace, "RootDeviceName=/dev/sda1").Texts("imageId")[0]
-	return "---\n" + strings.NewReplacer("$ZIP", file, "$AMI", image).Replace(restManifest)
+	return file, a.ec2("RegisterImage", "Name="+a.Namespace, "RootDeviceName=/dev/sda1").Texts("imageId")[0]
 }
 
 // replaceInRest replaces a target group that a listener uses, which its author has created first.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Format is the latest version of the table. This release reads it and all earlier ones.
@@ -71,6 +72,11 @@ func (e Entry) VersionIn(namespaced bool) string {
 		return e.NamespacedVersion
 	}
 	return e.Version
+}
+
+// KindOf returns one of a group's kinds in a scope, at its current version.
+func (t Table) KindOf(g Group, e Entry, namespaced bool) schema.GroupVersionKind {
+	return schema.GroupVersionKind{Group: APIGroup(t.RootGroup, g.Name, namespaced), Version: e.VersionIn(namespaced), Kind: e.Kind}
 }
 
 // CheckFormat refuses a table that this runtime cannot read.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os/exec"
 
+	"github.com/planewright/planewright/pkg/internal/command"
 	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -22,7 +23,7 @@ type flags struct {
 }
 
 func parseFlags(name string, args []string) (f flags, helped bool, err error) {
-	helped, err = host.Command{Name: name, Description: "The Crossplane provider for " + name + ".", Operations: 500}.Parse(&f, args)
+	helped, err = host.Command{Name: name, Description: "The Crossplane provider for " + name + ".", Epilogue: command.Help, Operations: 500}.Parse(&f, args)
 	return f, helped, err
 }
 
@@ -31,9 +32,10 @@ func (f *flags) Validate() error {
 	return f.Check(map[string]int64{"max-instances": int64(f.MaxInstances)})
 }
 
-func (f *flags) factory(linked plugin.Factory) (plugin.Factory, error) {
-	if f.Plugin != "" {
-		path, err := exec.LookPath(f.Plugin)
+// factory takes the value of --plugin.
+func factory(binary string, linked plugin.Factory) (plugin.Factory, error) {
+	if binary != "" {
+		path, err := exec.LookPath(binary)
 		if err != nil {
 			return nil, fmt.Errorf("--plugin: %w", err)
 		}

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/command"
 	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/plugin"
@@ -63,25 +64,28 @@ type ProviderConfigs struct { //nolint:revive // ProviderConfig is the name of t
 }
 
 // Main runs the provider with the process's arguments until SIGTERM or SIGINT, and
-// exits: with 0 after a clean shutdown, 1 on failure and 2 on wrong usage.
+// exits: with 0 after a clean shutdown, 1 on failure and 2 on wrong usage. The
+// subcommands plan and import exit with 1 on wrong usage too.
 func Main(o Options) {
 	host.Exit(o.Table.Name, Run(ctrl.SetupSignalHandler(), o, os.Args[1:]))
 }
 
 // Run runs the provider until ctx ends, and then lets its operations finish. It
 // registers metrics and a logger for the whole process, so it can be called once.
+// Arguments that begin with plan or import run that subcommand instead.
 func Run(ctx context.Context, o Options, args []string) error {
+	if command.Is(args) {
+		return command.Run(ctx, command.Environment{Name: o.Table.Name, Parts: o.parts, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, args)
+	}
 	f, helped, err := parseFlags(o.Table.Name, args)
 	if err != nil || helped {
 		return err
 	}
-	if err := o.Table.CheckFormat(); err != nil {
+	parts, err := o.parts(f.Plugin)
+	if err != nil {
 		return err
 	}
-	if o.Plugin, err = f.factory(o.Plugin); err != nil {
-		return err
-	}
-	rt, err := newRuntime(o, f)
+	rt, err := newRuntime(parts, f)
 	if err != nil {
 		return err
 	}

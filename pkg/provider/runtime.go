@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/command/readonly"
 	"github.com/planewright/planewright/pkg/internal/controller"
 	"github.com/planewright/planewright/pkg/internal/conversion"
 	"github.com/planewright/planewright/pkg/internal/host"
@@ -28,18 +29,34 @@ import (
 // credentialsReuse is the longest that a rotated Secret goes unnoticed by a reconcile.
 const credentialsReuse = 10 * time.Second
 
-func newRuntime(o Options, f flags) (rt *controller.Runtime, err error) {
-	rt = &controller.Runtime{RootGroup: o.Table.RootGroup, Config: &config.Provider{}}
-	if rt.Settings, err = kinds.DecodeSettings([]byte(o.Table.Settings)); err != nil {
-		return nil, fmt.Errorf("decoding the table of kinds: %w", err)
+// parts puts together what the controller and the subcommands share. binary is the value of --plugin.
+func (o Options) parts(binary string) (p readonly.Parts, err error) {
+	p = readonly.Parts{Table: o.Table, Config: &config.Provider{}}
+	if err := o.Table.CheckFormat(); err != nil {
+		return p, err
+	}
+	if p.Plugin, err = factory(binary, o.Plugin); err != nil {
+		return p, err
+	}
+	if p.Settings, err = kinds.DecodeSettings([]byte(o.Table.Settings)); err != nil {
+		return p, fmt.Errorf("decoding the table of kinds: %w", err)
 	}
 	if o.Config != nil {
-		if rt.Config, err = o.Config(); err != nil {
-			return nil, fmt.Errorf("reading the provider's configuration: %w", err)
+		if p.Config, err = o.Config(); err != nil {
+			return p, fmt.Errorf("reading the provider's configuration: %w", err)
 		}
 	}
+	if o.ProviderConfigs != nil {
+		p.HandWritten = providerconfig.HandWritten{Variant: o.ProviderConfigs.Variant, Arguments: o.ProviderConfigs.Arguments}
+	}
+	p.Scheme, err = host.NewScheme(o.allKinds())
+	return p, err
+}
+
+func newRuntime(p readonly.Parts, f flags) (rt *controller.Runtime, err error) {
+	rt = &controller.Runtime{RootGroup: p.Table.RootGroup, Settings: p.Settings, Config: p.Config}
 	rt.Host, err = host.New(host.Provider{
-		Name: o.Table.Name, RootGroup: o.Table.RootGroup, Lease: leaseName(o.Table), AddToScheme: o.allKinds(),
+		Name: p.Table.Name, RootGroup: p.Table.RootGroup, Lease: leaseName(p.Table), Scheme: p.Scheme,
 		Webhook:   webhook.Options{Host: f.WebhookHost, Port: f.WebhookPort, CertDir: f.CertsDir},
 		Metrics:   []prometheus.Collector{calls, latencies},
 		Interrupt: func(ctx context.Context) { rt.Pool.Stop(ctx) },
@@ -50,20 +67,17 @@ func newRuntime(o Options, f flags) (rt *controller.Runtime, err error) {
 	if len(rt.ConfigKinds.Present()) == 0 {
 		return nil, errors.New("there are no ProviderConfig kinds: with handWrittenProviderConfigs, pass them in Options.ProviderConfigs")
 	}
-	if err := serveConversions(rt.Manager, o.Table, f, rt.Options.Logger); err != nil {
+	if err := serveConversions(rt.Manager, p.Table, f, rt.Options.Logger); err != nil {
 		return nil, err
 	}
-	rt.Pool = pool.New(o.Plugin, pool.Options{
+	rt.Pool = pool.New(p.Plugin, pool.Options{
 		ConfigType: rt.Settings.Config.Type(), MaxInstances: f.MaxInstances, MaxConcurrentCalls: rt.Settings.MaxConcurrentCalls,
 		// An instance outlives the wait between two polls.
 		IdleTimeout: max(2*f.Poll, time.Minute), OnCall: observeCall,
 	})
 	rt.Configs = &providerconfig.Resolver{
-		Finder: rt.ConfigFinder(), Provider: rt.Settings, Setup: rt.Config.Setup,
+		Finder: rt.ConfigFinder(), Provider: rt.Settings, HandWritten: p.HandWritten, Setup: rt.Config.Setup,
 		Reuse: min(f.Poll/2, credentialsReuse), Superseded: rt.Pool.Retire,
-	}
-	if o.ProviderConfigs != nil {
-		rt.Configs.HandWritten = providerconfig.HandWritten{Variant: o.ProviderConfigs.Variant, Arguments: o.ProviderConfigs.Arguments}
 	}
 	discoverer, err := discovery.NewDiscoveryClientForConfigAndClient(rt.Manager.GetConfig(), rt.Manager.GetHTTPClient())
 	if err != nil {
@@ -130,7 +144,7 @@ func controllers(rt *controller.Runtime, o Options) (all []host.Controller) {
 		for _, entry := range group.Kinds {
 			definition := sync.OnceValues(func() (*kinds.Definition, error) { return group.Definition(entry) })
 			for _, namespaced := range []bool{false, true} {
-				kind := schema.GroupVersionKind{Group: kinds.APIGroup(o.Table.RootGroup, group.Name, namespaced), Version: entry.VersionIn(namespaced), Kind: entry.Kind}
+				kind := o.Table.KindOf(group, entry, namespaced)
 				all = append(all, host.Controller{Needs: []schema.GroupVersionKind{kind}, Setup: func() error {
 					def, err := definition()
 					if err != nil {

@@ -17,6 +17,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/host"
 	"github.com/planewright/planewright/pkg/workspace/internal/apis/cluster"
 	"github.com/planewright/planewright/pkg/workspace/internal/apis/namespaced"
@@ -59,6 +60,9 @@ func (f *flags) Validate() error {
 func Main() { host.Exit(name, run(ctrl.SetupSignalHandler(), os.Args[1:])) }
 
 func run(ctx context.Context, args []string) error {
+	if len(args) > 0 && (args[0] == "plan" || args[0] == "import") {
+		return fmt.Errorf("only a generated provider has the subcommand %s. To see a Workspace's plan, set the annotation %s", args[0], annotation.PlanOnly)
+	}
 	var f flags
 	helped, err := command.Parse(&f, args)
 	if err != nil || helped {
@@ -73,10 +77,14 @@ func run(ctx context.Context, args []string) error {
 	if rt.Root, err = workdir.NewRoot(cmp.Or(f.Dir, filepath.Join(os.TempDir(), "workspaces"))); err != nil {
 		return fmt.Errorf("--dir: %w", err)
 	}
+	scheme, err := host.NewScheme([]func(*runtime.Scheme) error{cluster.AddToScheme, namespaced.AddToScheme})
+	if err != nil {
+		return err
+	}
 	rt.Host, err = host.New(host.Provider{
 		Name: name, RootGroup: shared.RootGroup, Lease: host.LeaseOf(shared.RootGroup),
-		AddToScheme: []func(*runtime.Scheme) error{cluster.AddToScheme, namespaced.AddToScheme},
-		Interrupt:   func(context.Context) { interrupt(errors.New("the provider is shutting down")) },
+		Scheme:    scheme,
+		Interrupt: func(context.Context) { interrupt(errors.New("the provider is shutting down")) },
 	}, f.Flags)
 	if err != nil {
 		return err

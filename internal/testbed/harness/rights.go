@@ -33,6 +33,12 @@ func (c *Cluster) Grant(name string, crds []*extv1.CustomResourceDefinition) err
 			rbacv1.PolicyRule{APIGroups: group, Resources: []string{plural + "/finalizers"}, Verbs: []string{"update"}},
 		)
 	}
+	return c.bindRole(role)
+}
+
+// bindRole creates a role, and gives it to the user of its name.
+func (c *Cluster) bindRole(role *rbacv1.ClusterRole) error {
+	name := role.Name
 	binding := &rbacv1.ClusterRoleBinding{
 		ObjectMeta: role.ObjectMeta,
 		RoleRef:    rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name},

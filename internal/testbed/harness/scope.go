@@ -127,16 +127,25 @@ func (s *Scope) TryApply(manifest string) (Objects, error) {
 func (s *Scope) KubectlApply(manifest string) Objects {
 	s.T.Helper()
 	var objects Objects
+	for _, u := range s.parse(manifest) {
+		objects = append(objects, s.track(u))
+	}
+	s.Provider.Cluster.Kubectl(s.T, "apply", "-f", s.File(manifest))
+	return objects
+}
+
+// File writes a manifest in full, as it would be applied.
+func (s *Scope) File(manifest string) string {
+	s.T.Helper()
 	var stream []byte
 	for _, u := range s.parse(manifest) {
 		data, err := u.MarshalJSON()
 		testbed.Must(s.T, err)
-		objects, stream = append(objects, s.track(u)), append(stream, data...)
+		stream = append(append(stream, data...), '\n')
 	}
 	file := filepath.Join(s.T.TempDir(), "manifest.json")
 	testbed.Must(s.T, os.WriteFile(file, stream, 0o600))
-	s.Provider.Cluster.Kubectl(s.T, "apply", "-f", file)
-	return objects
+	return file
 }
 
 func (s *Scope) expand(text string) string { return strings.ReplaceAll(text, "$NS", s.Namespace) }

@@ -19,6 +19,8 @@ const (
 	OnCreateError = "planewright.io/on-create-error"
 	AcceptPlan    = "planewright.io/accept-plan"
 	OtherAccount  = "planewright.io/other-account"
+	// ImportedState names the Secret with the Terraform state that an adoption starts from.
+	ImportedState = "planewright.io/imported-state"
 	// RetryCreate and ConfirmAbsent answer one question, once.
 	RetryCreate   = "planewright.io/retry-create"
 	ConfirmAbsent = "planewright.io/confirm-absent"

@@ -45,6 +45,12 @@ func (m Marks) IsStale(r *record.Record) bool {
 	return slices.Contains(r.Superseded, m.Get(ExternalName)) && TraceOf(m.Object).Name == r.ExternalName
 }
 
+// Fits reports whether a record is the resource's, and not that of an earlier one of its name.
+func (m Marks) Fits(r *record.Record) bool {
+	token, _ := m.Attempt()
+	return r.AppliesTo(m.Object.GetUID(), m.Get(ExternalName), token) && !m.OfAnotherCreate(r)
+}
+
 // OfAnotherCreate reports whether a namesake's record has other values than the resource, for a kind whose name identifies nothing.
 func (m Marks) OfAnotherCreate(r *record.Record) bool {
 	if r.UID == m.Object.GetUID() || r.Title.By == "" || r.Title.Key != "" {

@@ -72,19 +72,35 @@ func (d *differ) value(f *kinds.Field, shape *schema.Shape, path cty.Path, befor
 // secret and unknown values.
 func (c Change) Describe() (before, after string) { return c.describe(c.Old), c.describe(c.New) }
 
-func (c Change) describe(v cty.Value) string {
-	e := Encoder{View: kinds.ForProvider | kinds.AtProvider, describe: true}
-	var encoded any
-	switch {
+// Encoded is Describe as parsed JSON.
+func (c Change) Encoded() (before, after any) { return c.encoded(c.Old), c.encoded(c.New) }
+
+func (c Change) encoded(v cty.Value) any {
+	switch e := (Encoder{View: kinds.ForProvider | kinds.AtProvider, KeepUnknown: true, describe: true}); {
 	case v.IsNull():
+		return nil
 	case !v.IsKnown():
-		return unknownText
+		return Unknown{}
 	case c.Field.Secret:
 		return mask.Placeholder
 	case c.shape == c.Field.Schema.Shape:
-		encoded = e.field(c.Field, v)
+		return e.field(c.Field, v)
 	default:
-		encoded = e.value(c.shape, c.Field.Fields, v)
+		return e.value(c.shape, c.Field.Fields, v)
+	}
+}
+
+func (c Change) describe(v cty.Value) string {
+	if c.Field.Secret && values.Present(v) {
+		return mask.Placeholder
+	}
+	return Text(c.encoded(v))
+}
+
+// Text writes parsed JSON on one line, for people.
+func Text(encoded any) string {
+	if _, isUnknown := encoded.(Unknown); isUnknown {
+		return UnknownText
 	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

@@ -39,12 +39,7 @@ func ConnectionDetails(def *kinds.Definition, state cty.Value) map[string][]byte
 				put(append(singular(path), key), entry)
 			}
 		case kinds.SecretKey:
-			if f.Schema.Shape.Kind == schema.Dynamic {
-				// Only JSON tells the string "1" from the number.
-				details[publishedKey(def, path)] = jsonBytes(v)
-			} else {
-				put(path, v)
-			}
+			details[publishedKey(def, path)] = EncodeEntry(f.Schema, v)
 		}
 	})
 	for key, path := range def.Behaviour.ConnectionDetails {
@@ -93,7 +88,15 @@ func defaultKey(path []string) string {
 	return key.String()[:validation.DNS1123SubdomainMaxLength-len(digest)] + digest
 }
 
-// entryBytes is the inverse of DecodeEntry.
+// EncodeEntry is the inverse of DecodeEntry.
+func EncodeEntry(f *schema.Field, v cty.Value) []byte {
+	if f.Shape.Kind == schema.Dynamic {
+		// Only JSON tells the string "1" from the number.
+		return jsonBytes(v)
+	}
+	return entryBytes(v)
+}
+
 func entryBytes(v cty.Value) []byte {
 	if v.Type().IsPrimitiveType() {
 		return []byte(primitiveText(v))

@@ -131,6 +131,8 @@ func (d *Decoder) field(f *kinds.Field, parentPath string, parent map[string]any
 func (d *Decoder) value(shape *schema.Shape, fields kinds.Fields, ty cty.Type, path string, raw any) (cty.Value, error) {
 	if raw == nil {
 		return cty.NullVal(ty), nil
+	} else if _, isUnknown := raw.(Unknown); isUnknown {
+		return cty.UnknownVal(ty), nil
 	}
 	object, isObject := raw.(map[string]any)
 	array, isArray := raw.([]any)

@@ -15,11 +15,8 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
-const (
-	unknownText = "(known after apply)"
-	// maxPut keeps a resource from outgrowing what the API server stores.
-	maxPut = 64 << 10
-)
+// maxPut keeps a resource from outgrowing what the API server stores.
+const maxPut = 64 << 10
 
 // Encoder writes one view of an object. It leaves out secrets and nulls.
 type Encoder struct {
@@ -27,8 +24,12 @@ type Encoder struct {
 	// Secrets are left out where the provider repeats them in a field that it does
 	// not mark, such as a URL with a password in it.
 	Secrets mask.Secrets
+	// KeepUnknown writes an unknown value as Unknown.
+	KeepUnknown bool
+	// Refer, if set, returns what to write in the place of a secret.
+	Refer func(*kinds.Field, cty.Value) any
 
-	// describe writes placeholders for secret and unknown values.
+	// describe writes placeholders for secrets.
 	describe bool
 }
 
@@ -48,6 +49,8 @@ func (e Encoder) Encode(fields kinds.Fields, object cty.Value) map[string]any {
 
 func (e Encoder) field(f *kinds.Field, v cty.Value) any {
 	switch {
+	case f.Secret && e.Refer != nil && !v.IsNull():
+		return e.Refer(f, v)
 	case v.IsNull() || (f.Secret && !e.describe):
 		return nil
 	case f.Secret:
@@ -104,8 +107,8 @@ func Plain(v cty.Value) any { return Encoder{}.plain(v) }
 
 func (e Encoder) plain(v cty.Value) any {
 	switch ty := v.Type(); {
-	case !v.IsKnown() && e.describe:
-		return unknownText
+	case !v.IsKnown() && e.KeepUnknown:
+		return Unknown{}
 	case !values.Present(v):
 		return nil
 	case ty == cty.String && e.Secrets.Within(v.AsString()):

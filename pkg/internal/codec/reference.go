@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/json"
+	"slices"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -27,6 +28,14 @@ func (r Reference) always() bool {
 		}
 	}
 	return r.Selector != nil && r.Selector.Policy.IsResolvePolicyAlways()
+}
+
+// IsOptional reports whether the argument can do without a target that is missing.
+func (r Reference) IsOptional() bool {
+	if r.Selector != nil {
+		return r.Selector.Policy.IsResolutionPolicyOptional()
+	}
+	return !slices.ContainsFunc(r.Names, func(name xpv2.NamespacedReference) bool { return !name.Policy.IsResolutionPolicyOptional() })
 }
 
 // referred returns the value that an argument's references give it. As in

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,7 +51,9 @@ func (d *Decoder) secret(f *kinds.Field, path string, raw any) (cty.Value, error
 		if err != nil {
 			return cty.NullVal(ty), err
 		}
-		if parts[i], err = d.readSecret(f, ref); err != nil {
+		if parts[i], err = d.readSecret(f, ref); errors.Is(err, ErrUnknown) {
+			return cty.UnknownVal(ty), nil
+		} else if err != nil {
 			return d.unavailable(ty, mask.Errorf("%s: %w", path, err)), nil
 		}
 	}

@@ -55,7 +55,7 @@ type Runtime struct {
 type controller struct {
 	*Runtime
 	loop   reconciler.Loop[memory]
-	engine engine.Kind
+	engine *engine.Kind
 }
 
 // memory is what the controller keeps of one resource between passes. Losing it costs time, never an object.
@@ -74,12 +74,8 @@ func (rt *Runtime) Setup(gvk schema.GroupVersionKind, def *kinds.Definition) err
 	if err != nil {
 		return err
 	}
-	c := &controller{Runtime: rt, loop: reconciler.Loop[memory]{Kind: kind, MaxRetry: maxRetry}, engine: engine.Kind{
-		Definition: def, Provider: rt.Settings, Timing: recovery.Timing{SettlingPeriod: rt.SettlingPeriod, Heartbeat: rt.Heartbeat()},
-	}}
-	if !def.DataSource {
-		c.engine.Hooks = rt.Config.HooksOf(def.TerraformType)
-	}
+	c := &controller{Runtime: rt, loop: reconciler.Loop[memory]{Kind: kind, MaxRetry: maxRetry}}
+	c.engine = engine.NewKind(def, rt.Settings, rt.Config, recovery.Timing{SettlingPeriod: rt.SettlingPeriod, Heartbeat: rt.Heartbeat()})
 	rt.served.Store(gvk.GroupKind(), c)
 	return kind.Start(c, c.changed,
 		managed.WithCriticalAnnotationUpdater(managed.CriticalAnnotationUpdateFn(func(ctx context.Context, object client.Object) error {

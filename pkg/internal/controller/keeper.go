@@ -54,11 +54,10 @@ func (k keeper) load(ctx context.Context) error {
 		return nil
 	}
 	stored, changed, err := l.slot.Load(ctx)
-	token, _ := k.marks().Attempt()
 	switch {
 	case errors.Is(err, record.ErrCorrupt):
 		stored, err = nil, k.pass.SetRecordAside(ctx, l.slot, "could not be read")
-	case stored != nil && (!stored.AppliesTo(mg.GetUID(), meta.GetExternalName(mg), token) || k.marks().OfAnotherCreate(stored)):
+	case stored != nil && !k.marks().Fits(stored):
 		stored, err = nil, k.pass.SetRecordAside(ctx, l.slot, "belongs to an earlier resource of this name")
 	}
 	switch {

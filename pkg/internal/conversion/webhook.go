@@ -53,7 +53,7 @@ func (w Webhook) ServeHTTP(reply http.ResponseWriter, r *http.Request) {
 	}
 	response := &extv1.ConversionResponse{UID: review.Request.UID, Result: metav1.Status{Status: metav1.StatusSuccess}}
 	for _, given := range review.Request.Objects {
-		converted, err := w.convert(given.Raw, review.Request.DesiredAPIVersion)
+		converted, err := w.Convert(given.Raw, review.Request.DesiredAPIVersion)
 		if err != nil {
 			response.ConvertedObjects, response.Result = nil, metav1.Status{Status: metav1.StatusFailure, Message: err.Error()}
 			break
@@ -65,7 +65,8 @@ func (w Webhook) ServeHTTP(reply http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(reply).Encode(review) // The API server has gone, and will ask again.
 }
 
-func (w Webhook) convert(raw []byte, apiVersion string) ([]byte, error) {
+// Convert changes an object in JSON to another API version.
+func (w Webhook) Convert(raw []byte, apiVersion string) ([]byte, error) {
 	o, _ := parse(raw).(object)
 	if _, ok := o["metadata"].(object); !ok {
 		return nil, errors.New("an object has no metadata")

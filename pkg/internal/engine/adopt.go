@@ -167,6 +167,10 @@ func (a adopter) reconsider(ctx context.Context) (whereabouts, error) {
 			return where, err
 		}
 	}
+	// Importing the name would lose what only the imported state has.
+	if object, err := a.readImported(ctx); err == nil && object.Exists() {
+		return a.adopt(object, a.name, ownership.Title{})
+	}
 	return a.follow(ctx, ownership.Title{})
 }
 

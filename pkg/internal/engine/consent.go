@@ -15,6 +15,17 @@ import (
 // Policies is what a resource's management policies, and its deletion policy, allow.
 type Policies struct{ Create, Update, Delete, LateInitialize bool }
 
+// PoliciesOf takes Crossplane's reading of a resource's policies.
+func PoliciesOf(checker interface {
+	ShouldCreate() bool
+	ShouldUpdate() bool
+	ShouldDelete() bool
+	ShouldLateInitialize() bool
+},
+) Policies {
+	return Policies{checker.ShouldCreate(), checker.ShouldUpdate(), checker.ShouldDelete(), checker.ShouldLateInitialize()}
+}
+
 // manage reports whether the resource may change or delete an object. Otherwise it only observes.
 func (p Policies) manage() bool { return p.Update || p.Delete }
 

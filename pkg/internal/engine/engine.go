@@ -40,6 +40,15 @@ type Kind struct {
 	experience finder.Experience
 }
 
+// NewKind takes the kind's hooks from the author's configuration. A data source has none.
+func NewKind(def *kinds.Definition, provider *kinds.Settings, author *config.Provider, timing recovery.Timing) *Kind {
+	k := &Kind{Definition: def, Provider: provider, Timing: timing}
+	if !def.DataSource {
+		k.Hooks = author.HooksOf(def.TerraformType)
+	}
+	return k
+}
+
 // Resource returns the kind's calls on an instance of the Terraform provider.
 func (k *Kind) Resource(instance plugin.Provider, warn func(plugin.Diagnostic)) lifecycle.Resource {
 	return lifecycle.Resource{Provider: instance, Type: k.TerraformType, Schema: k.Schema, Meta: k.Provider.Meta, Warn: warn}
@@ -64,6 +73,8 @@ type Request struct {
 	KeepsFailing string
 	// LastDeletion is when the latest of all the resources that the caller knows of was deleted.
 	LastDeletion time.Time
+	// Preview is set if nothing will be done with the assessment but to show it. Inputs may then have unknown values.
+	Preview bool
 }
 
 // Login is a configured instance of the Terraform provider.
@@ -158,6 +169,10 @@ type Assessment struct {
 	Exists, Drifted, Taken bool
 	// Unowned is set if the resource is to manage that object, and may not yet. Nothing of it is to be published.
 	Unowned bool
+	// Adopted is set if the resource begins to observe or to manage an object that it did not create.
+	Adopted bool
+	// CreateRefused is set if there is no object, and the policies or a lack of consent keep it so.
+	CreateRefused bool
 	// Plan is nil if none was made. For a change, Pending says why it is not done yet, and Summary shows it.
 	Plan      *lifecycle.Plan
 	Pending   xpv2.ConditionReason
@@ -184,6 +199,7 @@ type Assessment struct {
 	MakeWay bool
 
 	arguments arguments
+	finder    finder.Finder
 }
 
 // Assess says what should happen to a resource. It changes neither the request nor what that points to.
@@ -193,9 +209,10 @@ func (k *Kind) Assess(ctx context.Context, r Request) *Assessment {
 	if !slices.Equal(s.record.Spent, r.Known.Record.Spent) {
 		s.out.Store = s.out.Store || r.Resource.RecordStored
 	}
-	if s.out.Action = action; err != nil {
+	if s.out.Action, s.out.finder = action, s.finder; err != nil {
 		s.out.Operation = nil
 		s.report.Note(err)
+		s.validateAllTheSame(ctx, err)
 	}
 	// An error on the way to a question leaves it open.
 	if s.asked != s.record.Question && (s.asked != record.NoQuestion || action != Blocked) {

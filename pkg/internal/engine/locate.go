@@ -49,6 +49,9 @@ func (l locator) locate(ctx context.Context) (whereabouts, error) {
 	if where, taken, err := (adopter{l}).takeBack(ctx); taken {
 		return where, err
 	}
+	if where, taken, err := (adopter{l}).takeImported(ctx, past); taken {
+		return where, err
+	}
 	if r.IsNewName(l.name) {
 		return adopter{l}.follow(ctx, past)
 	}
@@ -157,11 +160,15 @@ func (l locator) recordedState(ctx context.Context) (lifecycle.State, error) {
 	if l.known.State.Exists() {
 		return l.known.State, nil
 	}
+	return l.load(ctx, l.record.State)
+}
+
+func (l locator) load(ctx context.Context, stored *lifecycle.Stored) (lifecycle.State, error) {
 	// The provider's error may quote the state.
-	if recorded, err := decodeStored(l.kind.Schema.Body, l.record.State.Value); err == nil {
+	if recorded, err := decodeStored(l.kind.Schema.Body, stored.Value); err == nil {
 		l.hideSecretsIn(recorded)
 	}
-	return l.finder.Resource.Load(ctx, l.record.State)
+	return l.finder.Resource.Load(ctx, stored)
 }
 
 // doubtAbsence decides whether a read that found nothing can be believed.

@@ -12,6 +12,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/internal/recovery"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -97,6 +98,14 @@ func (o *Operation) KeyToClaim(ctx context.Context, report *status.Report) (key 
 	return o.search.Key, nil
 }
 
+// NameTakenError says why a create must not go on beside an object that is there.
+type NameTakenError struct {
+	error
+	By ownership.Object
+}
+
+func (e NameTakenError) Unwrap() error { return e.error }
+
 // CheckName looks for an object of the name, and fails if the create must not go on. shared reports
 // whether the claim may also be that of an earlier create. Without keep, the claim is to be released.
 func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared func() bool) (keep bool, _ error) {
@@ -116,7 +125,7 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 	case err == nil:
 		o.finder = reportingTo(o.finder, report)
 		if err := o.conflict(ctx, object); err != nil {
-			return false, err
+			return false, NameTakenError{err, *finder.Identifier(o.finder).Describe(object)}
 		}
 		o.claim = o.search.Key
 		return true, nil

@@ -60,8 +60,13 @@ func (o owner) observe(title ownership.Title) {
 		title.By = ownership.Named
 	}
 	if o.record.Entitle(title.Lapsed()); o.out.Taken && title.By == ownership.Named {
-		o.report.Tell(status.Adopted, o.report.Sprintf("Adopted the external resource %q.", o.record.ExternalName))
+		o.announceAdoption()
 	}
+}
+
+func (o owner) announceAdoption() {
+	o.out.Adopted = true
+	o.report.Tell(status.Adopted, o.report.Sprintf("Adopted the external resource %q.", o.record.ExternalName))
 }
 
 // Acquisition is a resource beginning to manage an object. Two must not do that at once,
@@ -87,7 +92,7 @@ func (o owner) acquire(ctx context.Context, title ownership.Title) {
 	if !title.By.Owns() {
 		title.By, title.Since = ownership.Adopted, time.Now()
 		r.KeepName(finder.Identifier(o.finder).Naming(r.ExternalName, state))
-		o.report.Tell(status.Adopted, o.report.Sprintf("Adopted the external resource %q.", r.ExternalName))
+		o.announceAdoption()
 	}
 	title.Managing = true
 	r.Entitle(title)

@@ -33,6 +33,9 @@ func (p planner) readDataSource(ctx context.Context) (Action, error) {
 	p.readManifest(ctx, true)
 	if err := p.arguments.usable(p.arguments.Config); err != nil {
 		return Blocked, err
+	} else if !p.arguments.Config.IsWhollyKnown() {
+		// In a preview, its arguments wait for an apply.
+		return UpToDate, nil
 	}
 	value, err := p.finder.Resource.ReadData(ctx, lifecycle.Complete(p.kind.Schema.Body, p.arguments.Config))
 	if err != nil {
@@ -46,7 +49,7 @@ func (p planner) readDataSource(ctx context.Context) (Action, error) {
 }
 
 func (p planner) create(ctx context.Context) (Action, error) {
-	if !p.request.Policies.Create {
+	if p.out.CreateRefused = !p.request.Policies.Create; p.out.CreateRefused {
 		p.report.Set(xpv2.Unavailable())
 		return Blocked, status.Because(status.CannotObserve, status.NeedsPerson(
 			"the external resource does not exist, and the management policies do not allow creating it. To use one that exists, set the annotation %s", annotation.ExternalName))
@@ -64,7 +67,7 @@ func (p planner) create(ctx context.Context) (Action, error) {
 	if p.out.Plan, err = p.planCreate(ctx, token, consent); err != nil {
 		return Blocked, err
 	}
-	if p.wouldRename(ctx) && !consent.allowReplace {
+	if p.out.CreateRefused = p.wouldRename(ctx) && !consent.allowReplace; p.out.CreateRefused {
 		p.report.Set(xpv2.Unavailable())
 		return Blocked, status.NeedsPerson(`the adopted external resource %q is gone, and a new one would get another name. To create one, remove the annotation %s, or set %s: "true"`,
 			p.name, annotation.ExternalName, annotation.AllowReplace)
@@ -111,6 +114,9 @@ func (p planner) planNew(ctx context.Context, token string, readAgain bool) (*li
 	if err := p.arguments.usable(p.arguments.Config); err != nil {
 		return nil, err
 	}
+	if p.request.Preview {
+		token = previewToken
+	}
 	config := p.finder.Tagged(lifecycle.Complete(p.kind.Schema.Body, p.arguments.Config), token)
 	if err := p.validate(ctx, config); err != nil {
 		return nil, err
@@ -146,6 +152,8 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 			return p.change(ctx, c)
 		}
 		p.record.EndTakeover()
+	} else if p.request.Preview && p.showsDifference(ctx) {
+		return Held, nil
 	}
 	if r := p.record; r.Retired != nil && r.Partial && !r.Imported && c.order == config.CreateFirst {
 		// An empty plan does not show that a create which failed has made something that works.
@@ -159,7 +167,9 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 		return deleter{p}.finishReplacement(ctx, c)
 	}
 	p.known.applied, p.known.deleteFailed = p.specGeneration(), false
-	p.finder.TryGuess(ctx, p.arguments.Config, p.known.State)
+	if !p.request.Preview {
+		p.finder.TryGuess(ctx, p.arguments.Config, p.known.State)
+	}
 	p.showUnmet()
 	return UpToDate, nil
 }
@@ -218,6 +228,9 @@ func (p planner) planUpdate(ctx context.Context, validate bool) (*lifecycle.Plan
 	plan, err := p.finder.Resource.Plan(ctx, p.known.State, desired)
 	if err == nil && p.record.Imported {
 		plan, err = p.assumeUnreadable(ctx, plan, desired)
+	}
+	if err == nil && plan.Action == lifecycle.Replace && p.finder.OwnerTag() != nil {
+		plan, err = p.finder.Resource.WithSuccessor(ctx, plan, p.finder.Tagged(desired.Config, previewToken))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("planning: %w", err)

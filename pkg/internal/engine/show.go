@@ -29,7 +29,7 @@ func Readiness(r *record.Record) xpv2.Condition {
 // AtProvider returns what the status shows of a state of the assessed resource.
 func (k *Kind) AtProvider(a *Assessment, state cty.Value) map[string]any {
 	secrets := append(codec.SecretsIn(k.Fields, state), a.arguments.secrets...)
-	return codec.Encoder{View: kinds.AtProvider, Secrets: secrets.Except(a.arguments.public())}.Encode(k.Fields, state)
+	return codec.Encoder{View: kinds.AtProvider, Secrets: secrets.Except(a.arguments.public()), KeepUnknown: true}.Encode(k.Fields, state)
 }
 
 // ConnectionDetails returns what the connection Secret holds of a state, also beside the error of a hook.

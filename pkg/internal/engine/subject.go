@@ -49,8 +49,6 @@ type subject struct {
 func newSubject(k *Kind, r Request) *subject {
 	out := &Assessment{Known: r.Known, Report: status.Report{Fields: k.Fields, Object: r.Resource.Object}}
 	out.Report.Hide(r.Login.Secrets...)
-	f := finder.Finder{Kind: k.Definition, Hooks: k.Hooks, Resource: k.Resource(r.Login.Instance, nil), Provider: k.Provider, Settings: r.Login.Settings, Config: r.Login.Config}
-	f.Experience, f.Spare = &k.experience, r.Login.Spare
 	name := r.Resource.Get(annotation.ExternalName)
 	if known := &r.Known.Record; slices.Contains(known.Superseded, name) {
 		name = known.ExternalName
@@ -59,8 +57,16 @@ func newSubject(k *Kind, r Request) *subject {
 	}
 	return &subject{
 		kind: k, request: r, object: r.Resource.Object, deleting: r.Resource.Object.GetDeletionTimestamp() != nil,
-		name: name, finder: reportingTo(f, &out.Report),
+		name: name, finder: reportingTo(k.Finder(r.Login), &out.Report),
 		out: out, arguments: &out.arguments, known: &out.Known, record: &out.Known.Record, report: &out.Report,
+	}
+}
+
+// Finder returns the finder of the kind's objects under a login. It takes no text for public, and drops warnings.
+func (k *Kind) Finder(l Login) finder.Finder {
+	return finder.Finder{
+		Kind: k.Definition, Hooks: k.Hooks, Resource: k.Resource(l.Instance, nil), Provider: k.Provider, Settings: l.Settings, Config: l.Config,
+		Experience: &k.experience, Spare: l.Spare, Public: func() []string { return nil }, Warn: func(error) {},
 	}
 }
 

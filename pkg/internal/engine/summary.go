@@ -20,36 +20,51 @@ const (
 
 var headings = map[lifecycle.Action]string{lifecycle.Create: "Create:", lifecycle.Update: "Update:", lifecycle.Replace: "Replace:"}
 
-// summarize writes a plan with the manifest's paths: what forces a replacement, the other arguments,
-// the results, and one line for all that is unknown. It passes each path and value through mask.
-func summarize(fields kinds.Fields, plan *lifecycle.Plan, mask func(string) string) string {
-	var causes, arguments, results, unknown []string
+// difference is a part of a plan that is worth showing. Its Name is the whole path in a manifest.
+type difference struct {
+	codec.Part
+	isResult, forcesReplacement bool
+}
+
+func differences(fields kinds.Fields, plan *lifecycle.Plan) (all []difference) {
 	for _, change := range codec.Changes(fields, plan.Prior.Value, plan.Planned) {
 		if change.Field.Views == 0 || (isEmpty(change.Old) && isEmpty(change.New)) || isNoChange(plan, change) {
 			continue
 		}
-		root, others := manifest.ForProvider, &arguments
-		if change.Field.Views&kinds.ForProvider == 0 {
-			root, others = manifest.AtProvider, &results
+		root, isResult := manifest.ForProvider, change.Field.Views&kinds.ForProvider == 0
+		if isResult {
+			root = manifest.AtProvider
 		}
 		for _, part := range change.Parts(fields) {
-			path := mask(root.String() + "." + part.Name)
-			switch {
-			case forcesReplacement(plan, part.Change):
-				causes = append(causes, path+": "+difference(part, mask)+" (forces replacement)")
-			case part.New.IsKnown():
-				*others = append(*others, path+": "+difference(part, mask))
-			case plan.Action != lifecycle.Create:
-				unknown = append(unknown, path)
-			}
+			part.Name = root.String() + "." + part.Name
+			all = append(all, difference{part, isResult, forcesReplacement(plan, part.Change)})
+		}
+	}
+	return all
+}
+
+// summarize writes a plan with the manifest's paths: what forces a replacement, the other arguments,
+// the results, and one line for all that is unknown. It passes each path and value through mask.
+func summarize(fields kinds.Fields, plan *lifecycle.Plan, mask func(string) string) string {
+	var causes, arguments, results, unknown []string
+	for _, d := range differences(fields, plan) {
+		switch path := mask(d.Name); {
+		case d.forcesReplacement:
+			causes = append(causes, path+": "+d.text(mask)+" (forces replacement)")
+		case d.New.IsKnown() && d.isResult:
+			results = append(results, path+": "+d.text(mask))
+		case d.New.IsKnown():
+			arguments = append(arguments, path+": "+d.text(mask))
+		case plan.Action != lifecycle.Create:
+			unknown = append(unknown, path)
 		}
 	}
 	return strings.Join(slices.Concat([]string{headings[plan.Action]}, causes, arguments, results, sumUp(unknown)), "\n")
 }
 
-// difference cuts long values to where they begin to differ.
-func difference(part codec.Part, mask func(string) string) string {
-	before, after := part.Describe()
+// text cuts long values to where they begin to differ.
+func (d difference) text(mask func(string) string) string {
+	before, after := d.Describe()
 	before, after = mask(before), mask(after)
 	same := 0
 	for same < min(len(before), len(after)) && before[same] == after[same] {

@@ -71,7 +71,7 @@ func (f Finder) Adopts() bool { return f.lookup().Adopt }
 func (f Finder) Tagged(arguments cty.Value, owner string) cty.Value {
 	lookup := f.lookup()
 	// A guess yields to an identity, which needs no tag.
-	if lookup.OwnerTag == "" || (lookup.Guess && !f.plannedIdentity(arguments).IsNull()) {
+	if lookup.OwnerTag == "" || (lookup.Guess && !f.plannedIdentity(arguments).IsNull()) || !arguments.GetAttr(lookup.OwnerTag).IsKnown() {
 		return arguments
 	}
 	tags := values.Entries(arguments.GetAttr(lookup.OwnerTag))

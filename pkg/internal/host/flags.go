@@ -6,13 +6,18 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/alecthomas/kong"
 )
 
-// ErrUsage marks a mistake on the command line.
-var ErrUsage = errors.New("wrong usage")
+var (
+	// ErrUsage marks a mistake on the command line.
+	ErrUsage = errors.New("wrong usage")
+	// ErrChanges is no failure, but a plan that has changes and was asked to say so by its exit code.
+	ErrChanges = errors.New("the plan has changes")
+)
 
 // Flags are those that every provider has.
 type Flags struct {
@@ -64,6 +69,8 @@ func (f Flags) Check(positive map[string]int64) error {
 type Command struct {
 	// Name is the provider's, without "provider-".
 	Name, Description string
+	// Epilogue ends the description. It may be empty.
+	Epilogue string
 	// Operations is the default of --max-operations.
 	Operations int
 }
@@ -71,7 +78,7 @@ type Command struct {
 // Parse fills flags that embed Flags. It reports helped if it printed the help,
 // after which there is nothing to do.
 func (c Command) Parse(into interface{ Validate() error }, args []string) (helped bool, err error) {
-	parser, err := kong.New(into, kong.Name("provider-"+c.Name), kong.Description(c.Description+" It finds its cluster by KUBECONFIG, or else as a pod."),
+	parser, err := kong.New(into, kong.Name("provider-"+c.Name), kong.Description(strings.TrimSpace(c.Description+" It finds its cluster by KUBECONFIG, or else as a pod.\n\n"+c.Epilogue)),
 		kong.Vars{"operations": fmt.Sprint(c.Operations)}, kong.Exit(func(int) { helped = true }))
 	if err != nil {
 		return false, fmt.Errorf("declaring the flags: %w", err)
@@ -82,10 +89,12 @@ func (c Command) Parse(into interface{ Validate() error }, args []string) (helpe
 	return helped, nil
 }
 
-// Exit ends a provider's process: with 0 for no error, 2 for wrong usage, and else 1.
+// Exit ends a provider's process: with 0 for no error, 2 for wrong usage or ErrChanges, and else 1.
 func Exit(name string, err error) {
 	if err == nil {
 		os.Exit(0)
+	} else if errors.Is(err, ErrChanges) {
+		os.Exit(2)
 	}
 	fmt.Fprintf(os.Stderr, "provider-%s: %v\n", name, err)
 	if errors.Is(err, ErrUsage) {

@@ -33,10 +33,10 @@ import (
 type Provider struct {
 	Name, RootGroup string
 	// Lease names the leader's lease.
-	Lease       string
-	AddToScheme []func(*runtime.Scheme) error
-	Webhook     webhook.Options
-	Metrics     []prometheus.Collector
+	Lease   string
+	Scheme  *runtime.Scheme
+	Webhook webhook.Options
+	Metrics []prometheus.Collector
 	// Interrupt asks the running operations to stop.
 	Interrupt func(context.Context)
 }

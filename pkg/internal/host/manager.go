@@ -13,7 +13,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
@@ -35,7 +34,8 @@ const (
 	renewDeadline = 50 * time.Second
 )
 
-func newScheme(adders []func(*runtime.Scheme) error) (*runtime.Scheme, error) {
+// NewScheme has the kinds of Kubernetes that a provider uses, and those that the adders register.
+func NewScheme(adders []func(*runtime.Scheme) error) (*runtime.Scheme, error) {
 	builder := runtime.NewSchemeBuilder(corev1.AddToScheme, coordinationv1.AddToScheme, authorizationv1.AddToScheme, apiextensionsv1.AddToScheme)
 	builder.Register(adders...)
 	scheme := runtime.NewScheme()
@@ -46,7 +46,6 @@ func newScheme(adders []func(*runtime.Scheme) error) (*runtime.Scheme, error) {
 }
 
 func cacheOptions(f Flags) cache.Options {
-	records, _ := labels.Parse(store.Label + " in (true, " + store.Interim + ")") // It is a constant.
 	return cache.Options{
 		SyncPeriod:       &f.Sync,
 		NewInformer:      f.Shard.newInformer,
@@ -56,7 +55,7 @@ func cacheOptions(f Flags) cache.Options {
 			// Only the metadata of records is ever asked of this cache.
 			&corev1.Secret{}: {
 				Namespaces: map[string]cache.Config{f.RecordNamespace: {}},
-				Label:      records,
+				Label:      store.Selector(),
 			},
 		},
 	}
@@ -66,16 +65,12 @@ func cacheOptions(f Flags) cache.Options {
 func LeaseOf(rootGroup string) string { return "planewright-leader." + rootGroup }
 
 func newManager(p Provider, f Flags) (ctrl.Manager, error) {
-	scheme, err := newScheme(p.AddToScheme)
-	if err != nil {
-		return nil, err
-	}
 	cluster, err := ctrl.GetConfig()
 	if err != nil {
 		return nil, fmt.Errorf("finding the cluster: %w", err)
 	}
 	mgr, err := ctrl.NewManager(cluster, ctrl.Options{
-		Scheme: scheme,
+		Scheme: p.Scheme,
 		MapperProvider: func(c *rest.Config, httpClient *http.Client) (meta.RESTMapper, error) {
 			discovered, err := apiutil.NewDynamicRESTMapper(c, httpClient)
 			return knownSecrets{discovered}, err

@@ -23,7 +23,7 @@ spec:
 
 func TestCRDsAreCachedWithoutTheirSchemas(t *testing.T) {
 	server := apiserver.New(t)
-	scheme, err := newScheme(nil)
+	scheme, err := NewScheme(nil)
 	testbed.Must(t, err)
 	admin, err := client.New(server.Config, client.Options{Scheme: scheme})
 	testbed.Must(t, err)

@@ -51,6 +51,9 @@ type Plan struct {
 	identity cty.Value
 }
 
+// Config returns the configuration that was planned.
+func (p *Plan) Config() cty.Value { return p.config }
+
 // Plan asks the provider what it would change. It does not validate. A Replace
 // plan can be shown but not applied: the caller deletes, and then plans a create.
 func (r Resource) Plan(ctx context.Context, prior State, d Desired) (*Plan, error) {
@@ -87,6 +90,15 @@ func (r Resource) Plan(ctx context.Context, prior State, d Desired) (*Plan, erro
 	default:
 		return newPlan(Update, prior, written, result), nil
 	}
+}
+
+// WithSuccessor returns a Replace plan whose new object has another configuration.
+func (r Resource) WithSuccessor(ctx context.Context, replacement *Plan, config cty.Value) (*Plan, error) {
+	plan, err := r.planCreate(ctx, nil, config)
+	if err == nil {
+		plan.Action, plan.Prior, plan.Replace = Replace, replacement.Prior, replacement.Replace
+	}
+	return plan, err
 }
 
 func (r Resource) planCreate(ctx context.Context, private []byte, config cty.Value) (*Plan, error) {

@@ -34,7 +34,7 @@ func (p *Pass) Connection(ctx context.Context) (*corev1.Secret, error) {
 		return &corev1.Secret{}, nil
 	}
 	secret, err := p.readConnection(ctx, key)
-	if err != nil || !p.mayTake(secret) {
+	if err != nil || !MayTake(secret, p.Object, p.Kind.GVK.GroupKind()) {
 		return &corev1.Secret{}, err
 	}
 	return secret, nil
@@ -52,9 +52,9 @@ func (p *Pass) readConnection(ctx context.Context, key client.ObjectKey) (*corev
 	return secret, nil
 }
 
-// mayTake reports whether a Secret is the resource's. One that came from a backup may have no owner, or ours under its old UID.
-func (p *Pass) mayTake(secret *corev1.Secret) bool {
+// MayTake reports whether a Secret is a resource's connection Secret. One that came from a backup may have no owner, or ours under its old UID.
+func MayTake(secret *corev1.Secret, mg metav1.Object, kind schema.GroupKind) bool {
 	owner := metav1.GetControllerOfNoCopy(secret)
-	return metav1.IsControlledBy(secret, p.Object) || (secret.Type == resource.SecretTypeConnection &&
-		(owner == nil || (owner.Name == p.Key.Name && schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() == p.Kind.GVK.GroupKind())))
+	return metav1.IsControlledBy(secret, mg) || (secret.Type == resource.SecretTypeConnection &&
+		(owner == nil || (owner.Name == mg.GetName() && schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() == kind)))
 }

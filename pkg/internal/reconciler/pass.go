@@ -37,13 +37,16 @@ type Pass struct {
 
 func (p *Pass) begin(mg resource.Managed, m *Memory) {
 	p.Object, p.Report.Object, p.Memory = mg, mg, m
-	enabled := p.Kind.host.Options.Features.Enabled(feature.EnableBetaManagementPolicies)
-	if legacy, ok := mg.(resource.LegacyManaged); ok {
-		p.Policy = managed.NewLegacyManagementPoliciesResolver(enabled, mg.GetManagementPolicies(), legacy.GetDeletionPolicy())
-	} else {
-		p.Policy = managed.NewManagementPoliciesResolver(enabled, mg.GetManagementPolicies())
-	}
+	p.Policy = PolicyOf(mg, p.Kind.host.Options.Features.Enabled(feature.EnableBetaManagementPolicies))
 	m.collect()
+}
+
+// PolicyOf reads a resource's policies as Crossplane's reconciler does. enabled says whether management policies are honoured.
+func PolicyOf(mg resource.Managed, enabled bool) managed.ManagementPoliciesChecker {
+	if legacy, ok := mg.(resource.LegacyManaged); ok {
+		return managed.NewLegacyManagementPoliciesResolver(enabled, mg.GetManagementPolicies(), legacy.GetDeletionPolicy())
+	}
+	return managed.NewManagementPoliciesResolver(enabled, mg.GetManagementPolicies())
 }
 
 // Deleting reports whether the resource was deleted.

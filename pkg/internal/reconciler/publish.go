@@ -38,7 +38,7 @@ func (p *Pass) publish(ctx context.Context, details map[string][]byte, prune boo
 	secret, err := p.readConnection(ctx, key)
 	if err != nil {
 		return err
-	} else if !p.mayTake(secret) {
+	} else if !MayTake(secret, p.Object, p.Kind.GVK.GroupKind()) {
 		return mask.Errorf("the Secret %s exists, and is not this resource's connection Secret: give spec.writeConnectionSecretToRef another name", key)
 	}
 	data := map[string][]byte{}

@@ -14,7 +14,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/meta"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -46,6 +45,8 @@ type Resolver struct {
 	NeedReady bool
 	// Restoring waits for every target that is missing, since a backup may yet bring it.
 	Restoring bool
+	// Foreseen may be nil. It returns what a target will show once a plan is applied, or nil if that is what it shows now.
+	Foreseen func(Target) *Outputs
 
 	// Read lists, after resolving, the targets that were read.
 	Read []Target
@@ -130,25 +131,29 @@ func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, pat
 	return value, nil
 }
 
-func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, path string) (any, error) {
-	if r.NeedReady && manifest.ConditionsOf(target).GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
-		return nil, mask.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
+func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, path string) (_ any, err error) {
+	var shown *Outputs
+	if r.Foreseen != nil {
+		shown = r.Foreseen(Target{kind.GroupKind(), client.ObjectKeyFromObject(target)})
 	}
-	if path == "" {
-		if name := annotation.CurrentName(target); name != "" {
-			return name, nil
+	if shown == nil {
+		if r.NeedReady && manifest.ConditionsOf(target).GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
+			return nil, mask.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 		}
+		if shown = (&Outputs{Name: annotation.CurrentName(target)}); path != "" {
+			if shown.AtProvider, err = manifest.AtProvider.Get(target); err != nil {
+				return nil, err
+			}
+		}
+	}
+	switch value := shown.At(path); {
+	case value != nil:
+		return value, nil
+	case path == "":
 		return nil, mask.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
-	}
-	observed, err := manifest.AtProvider.Get(target)
-	if err != nil {
-		return nil, err
-	}
-	value, err := fieldpath.Pave(observed).GetValue(path)
-	if err != nil || value == nil || value == "" {
+	default:
 		return nil, mask.Errorf("%w %s %q to have status.atProvider.%s", errNoValue, kind.Kind, target.GetName(), path)
 	}
-	return value, nil
 }
 
 // selectValues keeps to an earlier choice for as long as all of it exists.

@@ -35,17 +35,22 @@ func secretMetadata() *metav1.PartialObjectMetadata {
 	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
 }
 
+var indexes = map[string]client.IndexerFunc{
+	objectLabel: func(secret client.Object) []string {
+		if key := secret.GetLabels()[objectLabel]; key != "" {
+			return []string{key}
+		}
+		return nil
+	},
+	usesAnnotation: func(secret client.Object) []string { return slices.Collect(maps.Keys(usesOf(secret))) },
+}
+
 // Index prepares the cache that a Store's Versions is.
-func Index(ctx context.Context, cache client.FieldIndexer) error {
-	return errors.Join(
-		cache.IndexField(ctx, secretMetadata(), objectLabel, func(secret client.Object) []string {
-			if key := secret.GetLabels()[objectLabel]; key != "" {
-				return []string{key}
-			}
-			return nil
-		}),
-		cache.IndexField(ctx, secretMetadata(), usesAnnotation, func(secret client.Object) []string { return slices.Collect(maps.Keys(usesOf(secret))) }),
-	)
+func Index(ctx context.Context, cache client.FieldIndexer) (err error) {
+	for index, valuesOf := range indexes {
+		err = errors.Join(err, cache.IndexField(ctx, secretMetadata(), index, valuesOf))
+	}
+	return err
 }
 
 // declare shows on a Secret what a record's resource refers to, and which object it manages, if any.

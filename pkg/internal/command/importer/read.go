@@ -1,0 +1,120 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/command/tfstate"
+	"github.com/planewright/planewright/pkg/internal/finder"
+	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
+	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/reference"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/kinds"
+	"github.com/planewright/planewright/pkg/schema"
+)
+
+func (im *importer) inState() (objects []*object) {
+	for i := range im.State {
+		in := &im.State[i]
+		o := &object{source: in.String(), instance: in, kind: im.byType[in.Type]}
+		switch objects = append(objects, o); {
+		case in.IsData:
+			o.source, o.passedOver = "data."+o.source, "it is a data source"
+		case o.kind == nil:
+			o.passedOver = "this provider has no kind for " + in.Type
+		case in.Deposed != "":
+			o.source += " (deposed " + in.Deposed + ")"
+			o.passedOver = "it is left over from a replacement. Have Terraform delete it"
+		case in.State.Value == nil:
+			o.passedOver = "its state is from before Terraform 0.12. Have Terraform refresh it"
+		default:
+			o.engine, o.failure = o.kind.Engine()
+			if o.config = im.configOf(in.Alias); in.Tainted {
+				o.notes = append(o.notes, "It is tainted: Terraform would have replaced it, and the provider will not. Check that it is sound.")
+			}
+		}
+	}
+	return objects
+}
+
+// read finds the object as it is now.
+func (im *importer) read(ctx context.Context, o *object) error {
+	stored := codec.Plain(o.target.Identity)
+	if o.instance != nil {
+		stored, _ = codec.Parse(o.instance.State.Value) // The whole state has been parsed.
+	}
+	arguments, _ := stored.(map[string]any)
+	login, release, err := im.logIn(ctx, o, arguments)
+	if err != nil {
+		return err
+	}
+	defer release()
+	f, report := o.engine.Finder(login), status.Report{Fields: o.engine.Fields, Secrets: slices.Concat(login.Secrets, o.markedSecrets(arguments))}
+	var prior lifecycle.State
+	if o.instance == nil {
+		o.state, err = f.Resource.Import(ctx, o.target)
+	} else if prior, err = load(ctx, f, o.instance, arguments, &report); err == nil {
+		o.state, err = f.Resource.Refresh(ctx, prior)
+	}
+	if err != nil {
+		return report.Explain(fmt.Errorf("reading it: %w", err))
+	} else if !o.state.Exists() {
+		o.passedOver = fmt.Sprintf("it was not found with the ProviderConfig %q. It is gone, or in another account", o.config.Name)
+		return nil
+	}
+	// As in a manifest, a secret that happens to be part of a required argument hides no name.
+	f.Public = func() []string { return requiredTexts(o.engine.Fields, o.state.Value) }
+	o.externalName = f.ExternalName(o.state)
+	o.holder = ownership.Holder{Title: ownership.Title{Object: *finder.Identifier(f).Describe(o.state)}, Under: login.Identity}
+	secrets := codec.SecretsIn(o.engine.Fields, o.state.Value).Except(f.Public())
+	o.outputs = reference.Outputs{Name: o.externalName, AtProvider: codec.Encoder{View: kinds.AtProvider, Secrets: secrets}.Encode(o.engine.Fields, o.state.Value)}
+	if o.instance == nil {
+		o.source = fmt.Sprintf("%s %q", o.engine.TerraformType, o.externalName)
+		return im.leaveToManager(ctx, o)
+	}
+	if places := ownership.Differences(finder.Identifier(f).Describe(prior).Scope, o.holder.Scope); len(places) > 0 {
+		return fmt.Errorf("the ProviderConfig %q leads to a namesake with another %s. Name the right one with --provider-config", o.config.Name, places[0])
+	}
+	return nil
+}
+
+func requiredTexts(fields kinds.Fields, state cty.Value) (public []string) {
+	for _, f := range fields {
+		if f.Schema.Required && !f.Secret && !codec.HoldsSecret(f.Fields) {
+			public = append(public, codec.Leaves(state.GetAttr(f.Schema.Name))...)
+		}
+	}
+	return public
+}
+
+// load brings an instance to the provider's schema, and hides its secrets from the report.
+func load(ctx context.Context, f finder.Finder, in *tfstate.Instance, attributes map[string]any, report *status.Report) (lifecycle.State, error) {
+	stored, body := in.State, f.Kind.Schema.Body
+	for _, field := range f.Kind.Fields {
+		if field.Secret || codec.HoldsSecret(field.Fields) {
+			report.Hide(leaves(attributes[field.Schema.Name])...)
+		}
+	}
+	if in.Untyped && body.Type().HasDynamicTypes() {
+		value, err := codec.DecodeVerbatim(&schema.Field{Shape: body}, "values", attributes)
+		if err == nil {
+			stored.Value, err = ctyjson.Marshal(value, body.Type())
+		}
+		if err != nil {
+			return lifecycle.State{}, mask.Errorf("the output of show lacks the types of its values, so give the state file: %w", err)
+		}
+	}
+	state, err := f.Resource.Load(ctx, &stored)
+	if errors.Is(err, lifecycle.ErrNewerSchema) {
+		err = mask.Errorf("%w. Build this provider from that version", err)
+	}
+	return state, err
+}
