@@ -216,6 +216,12 @@ linters:
             - github.com/planewright/planewright/pkg/internal/mask
           deny:
             - {pkg: github.com/planewright/planewright, desc: the controller leaves finding and merging to the engine}
+        # The subcommands are a second user of the engine, beside the controller.
+        command:
+          files: ["${config-path}/pkg/internal/command/**", "!$test"]
+          deny:
+            - {pkg: github.com/planewright/planewright/pkg/internal/controller, desc: the subcommands write nothing}
+            - {pkg: github.com/planewright/planewright/pkg/internal/background, desc: the subcommands run no operation}
         provider:
           files: ["${config-path}/pkg/provider/**", "!$test"]
           list-mode: lax
@@ -228,6 +234,7 @@ linters:
             - github.com/planewright/planewright/pkg/internal/conversion
             - github.com/planewright/planewright/pkg/internal/host
             - github.com/planewright/planewright/pkg/internal/controller
+            - github.com/planewright/planewright/pkg/internal/command
           deny:
             - {pkg: github.com/planewright/planewright, desc: main only puts the parts together}
         workspace-parts:
@@ -272,6 +279,7 @@ linters:
             - "!${config-path}/pkg/internal/{kube,store,reference,providerconfig,conversion}/**"
             - "!${config-path}/pkg/internal/{host,reconciler}/**"
             - "!${config-path}/pkg/internal/controller/**"
+            - "!${config-path}/pkg/internal/command/**"
             - "!${config-path}/pkg/provider/**"
             - "!${config-path}/pkg/workspace/internal/{apis,backend,cli,source,workdir}/**"
             - "!${config-path}/pkg/workspace/*.go"

@@ -104,7 +104,8 @@ func TestAStackOfOpenTofuIsImportedWithNoWrite(t *testing.T) {
 	for _, secret := range secrets {
 		requireEqual(t, "whether a secret shows", strings.Contains(manifests+randomManifests+imported.String()+randomImported.String(), secret), false)
 	}
-	requireEqual(t, "a subnet", all.Find("Subnet", "eu").JSON("spec.forProvider"), `{"region":"eu-west-1","vpcIdRef":{"name":"eu"}}`)
+	requireEqual(t, "a subnet", all.Find("Subnet", "eu").JSON("spec.forProvider"), `{"availabilityZone":"`+fmt.Sprint(instances["aws_subnet.eu"]["availability_zone"])+`","cidrBlock":"10.1.1.0/24","region":"eu-west-1","vpcIdRef":{"name":"eu"}}`)
+	requireEqual(t, "an expiry", all.Find("BucketLifecycleConfiguration", "data").JSON("spec.forProvider.rule[0].expiration"), `[{"days":30}]`)
 	requireEqual(t, "a security group's VPC", all.Find("SecurityGroup", "web").JSON("spec.forProvider.vpcIdRef"), `{"name":"main"}`)
 
 	testbed.Must(t, harness.WriteFiles(m.Dir, map[string]string{"main.tf": imported.Stdout + randomImported.Stdout}))

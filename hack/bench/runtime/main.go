@@ -18,7 +18,7 @@ import (
 )
 
 type bench struct {
-	Parts    []string `default:"compare,soak,configs,aws" enum:"compare,soak,configs,aws" help:"What to measure."`
+	Parts    []string `default:"compare,soak,configs,aws,plan,import" enum:"compare,soak,configs,aws,plan,import" help:"What to measure."`
 	Sizes    []int    `default:"1000,10000" help:"The counts of resources to compare at."`
 	Subjects []string `default:"upjet,ours,binary" enum:"upjet,ours,binary" help:"The providers to compare."`
 	Profiles string   `placeholder:"DIR" help:"Keep profiles of our provider's CPU and heap in idle polls."`
@@ -59,6 +59,10 @@ func build(name string) (s subject, err error) {
 }
 
 func (b *bench) run() error {
+	if !slices.ContainsFunc(b.Parts, func(part string) bool { return part != "plan" && part != "import" }) {
+		// Those have a provider of their own.
+		b.Subjects = nil
+	}
 	subjects := make([]subject, len(b.Subjects))
 	for i, name := range b.Subjects {
 		var err error
@@ -67,7 +71,7 @@ func (b *bench) run() error {
 		}
 	}
 	fmt.Printf("\n%d cores, %s/%s, %s\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-	parts := map[string]func([]subject) error{"compare": b.compare, "soak": soak, "configs": manyConfigs, "aws": wholeAWS}
+	parts := map[string]func([]subject) error{"compare": b.compare, "soak": soak, "configs": manyConfigs, "aws": wholeAWS, "plan": planBesideTofu, "import": importAtSizes}
 	for _, part := range b.Parts {
 		if err := parts[part](subjects); err != nil {
 			return fmt.Errorf("%s: %w", part, err)

@@ -84,8 +84,11 @@ func TestFromABinaryToAPackage(t *testing.T) {
 			t.Errorf("the plugin has lost its name: %q", config.Config.Env)
 		}
 		testbed.Must(t, cluster.Install(p.crds...))
-		runAsPod(t, cluster, term.dir, image, p.crds)
+		inPod := runAsPod(t, cluster, term.dir, image, p.crds)
 		reconciles(t, manifest, "web")
+		if plan := inPod(manifest, "plan", "-f", "-", "--namespace=default"); !strings.Contains(plan, "No changes.") {
+			t.Errorf("the image plans:\n%s", plan)
+		}
 	})
 	t.Run("make run reconciles", func(t *testing.T) {
 		term.makeRun(t, cluster, `PLUGIN="$PLUGIN"`, "privatekeys.tls.m.example.org")

@@ -147,8 +147,8 @@ func requireBaseLayer(t *testing.T, image v1.Image) {
 }
 
 // runAsPod runs an image's entrypoint in its own root, as its user, with the repo's
-// runtime config and the environment that Crossplane and the kubelet give it.
-func runAsPod(t *testing.T, cluster *harness.Cluster, repo string, image v1.Image, crds []*extv1.CustomResourceDefinition) {
+// runtime config and the environment that Crossplane and the kubelet give it. It returns a way to run a subcommand in that pod.
+func runAsPod(t *testing.T, cluster *harness.Cluster, repo string, image v1.Image, crds []*extv1.CustomResourceDefinition) func(stdin string, args ...string) string {
 	t.Helper()
 	const namespace, user = "crossplane-system", 2000
 	config, err := image.ConfigFile()
@@ -188,4 +188,12 @@ func runAsPod(t *testing.T, cluster *harness.Cluster, repo string, image v1.Imag
 		t.Cleanup(func() { testbed.Must(t, exec.Command("chmod", "-R", "u+w", root).Run()) })
 	}
 	background(t, cmd)
+	return func(stdin string, args ...string) string {
+		sub := &exec.Cmd{Path: cmd.Path, Args: append([]string{cmd.Path}, args...), Dir: cmd.Dir, Env: cmd.Env, SysProcAttr: cmd.SysProcAttr, Stdin: strings.NewReader(stdin)}
+		out, err := sub.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v: %v\n%s", args, err, out)
+		}
+		return string(out)
+	}
 }

@@ -209,3 +209,18 @@ func TestMembersOfAFamilyReferToEachOther(t *testing.T) {
 func TestAHandWrittenKindHasItsCRDAndController(t *testing.T) {
 	start(t).Apply("{kind: Note, metadata: {name: note}, lines: [a, b]}").WaitField("count", "2")
 }
+
+func TestAMembersPlanRunsHooksAndKnowsOfOtherMembers(t *testing.T) {
+	s := start(t)
+	const server = "{kind: Server, metadata: {name: %s}, spec: {forProvider: {name: %[1]s, %s}}}\n---\n"
+	s.Apply(fmt.Sprintf(server, "web", "description: same")).WaitReady()
+	cmd := s.Command("plan", "-f", s.File(fmt.Sprintf(server, "web", "description: SAME")+fmt.Sprintf(server, "new", "networkIdRef: {name: main}")+
+		"{kind: Network, metadata: {name: main}, spec: {forProvider: {name: main}}}"))
+	cmd.Path = s.Provider.Binaries[2]
+	plan := s.Finish(cmd).String()
+	for _, part := range []string{`+ tags: {"region":"north"}`, "+ networkId: (known after apply)", "Passed over 1 object", "Plan: 1 to create, 1 unchanged."} {
+		if !strings.Contains(plan, part) {
+			t.Errorf("the plan lacks %q:\n%s", part, plan)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,13 +62,25 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 		testbed.Must(t, cluster.Install(crd))
 	}
 	scopes, groups := []*harness.Scope{s.Scope, s.AtClusterScope()}, []string{"sandbox.m.planewright.io", "sandbox.planewright.io"}
-	applyEarlier := func(i, days int) *harness.Object {
-		return scopes[i].Apply(fmt.Sprintf(`{apiVersion: %s/v1alpha1, kind: Bucket, metadata: {name: b%d},
-			spec: {forProvider: {name: b%[2]d, size: "5", colour: red, retention: [{days: %d}]}}}`, groups[i], i, days))
+	inEarlier := func(i, days int) string {
+		return fmt.Sprintf(`{apiVersion: %s/v1alpha1, kind: Bucket, metadata: {name: b%d},
+			spec: {forProvider: {name: b%[2]d, size: "5", colour: red, retention: [{days: %d}]}}}`, groups[i], i, days)
+	}
+	applyEarlier := func(i, days int) *harness.Object { return scopes[i].Apply(inEarlier(i, days)) }
+	wantPlan := func(i, days int, want string) {
+		t.Helper()
+		if plan := scopes[i].Plan(inEarlier(i, days)); !strings.HasPrefix(strings.Join(plan.Lines(), ""), want) {
+			t.Errorf("want %s, got %s", want, plan.Outcome)
+		}
 	}
 	for i := range scopes {
 		applyEarlier(i, 7)
 	}
+
+	// The new build plans while the cluster has only the earlier version.
+	testbed.Must(t, cluster.Install(slices.DeleteFunc(slices.Clone(s.Provider.CRDs), func(crd *extv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == "Bucket" })...))
+	s.Configure(s.Arguments())
+	wantPlan(0, 7, `create Bucket b0: name null -> "b0", retention null -> {"keepDays":7}`)
 
 	// Crossplane points the CRDs at the provider.
 	for _, crd := range s.Provider.CRDs {
@@ -77,7 +90,6 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 		}
 	}
 	testbed.Must(t, cluster.Install(s.Provider.CRDs...))
-	s.Configure(s.Arguments())
 	for i, scope := range scopes {
 		current := scope.Object("Bucket", fmt.Sprint("b", i))
 		current.WaitReady()
@@ -85,6 +97,7 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 		current.Patch("{spec: {forProvider: {tags: {team: web}}}}")
 		current.WaitField("status.atProvider.tags.team", "web")
 
+		wantPlan(i, 9, fmt.Sprintf("update Bucket b%d: retention.keepDays 7 -> 9", i))
 		earlier := applyEarlier(i, 9)
 		earlier.WaitField("status.atProvider.retention[0].days", "9")
 		for o, want := range map[*harness.Object]string{

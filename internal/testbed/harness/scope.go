@@ -141,7 +141,7 @@ func (s *Scope) File(manifest string) string {
 	for _, u := range s.parse(manifest) {
 		data, err := u.MarshalJSON()
 		testbed.Must(s.T, err)
-		stream = append(append(stream, data...), '\n')
+		stream = append(stream, data...)
 	}
 	file := filepath.Join(s.T.TempDir(), "manifest.json")
 	testbed.Must(s.T, os.WriteFile(file, stream, 0o600))

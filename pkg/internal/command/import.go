@@ -114,7 +114,15 @@ func list(w io.Writer, heading string, remarks []importer.Remark) {
 		fmt.Fprintf(w, "\n%s:\n", heading)
 	}
 	for _, message := range messages {
-		fmt.Fprintf(w, "  %s\n", render.Printable(strings.Join(sources[message], ", ")+": "+strings.ReplaceAll(message, "\n", " ")))
+		said := render.Printable(strings.ReplaceAll(message, "\n", " "))
+		if len(sources[message]) == 1 {
+			fmt.Fprintf(w, "  %s: %s\n", render.Printable(sources[message][0]), said)
+			continue
+		}
+		fmt.Fprintf(w, "  %s\n", strings.TrimSuffix(said, ".")+":")
+		for _, source := range sources[message] {
+			fmt.Fprintf(w, "    %s\n", render.Printable(source))
+		}
 	}
 }
 

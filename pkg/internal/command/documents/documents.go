@@ -85,7 +85,8 @@ func split(file string, text []byte) (sources []*source) {
 		if values.Decode(&json.RawMessage{}) != nil {
 			break
 		}
-		cut(int(values.InputOffset()), int(values.InputOffset()))
+		end := int(values.InputOffset())
+		cut(end, len(text)-len(bytes.TrimLeft(text[end:], "\r\n")))
 	}
 	start := from
 	for _, at := range separator.FindAllIndex(text[start:], -1) {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/planewright/planewright/pkg/internal/command/readonly"
 	"github.com/planewright/planewright/pkg/internal/command/tfstate"
@@ -89,6 +90,8 @@ type importer struct {
 	view *readonly.View
 	// byType has the kinds of the scope by their Terraform types.
 	byType map[string]*readonly.Kind
+	// fixed says of each *kinds.Field that has been tried whether it forces a replacement.
+	fixed sync.Map
 }
 
 // Run writes no file if it returns an error, unless that is an error of writing. What goes wrong with one object is in the result.

@@ -29,7 +29,7 @@ func (im *importer) inState() (objects []*object) {
 		case in.IsData:
 			o.source, o.passedOver = "data."+o.source, "it is a data source"
 		case o.kind == nil:
-			o.passedOver = "this provider has no kind for " + in.Type
+			o.passedOver = "this provider has no kind for the type"
 		case in.Deposed != "":
 			o.source += " (deposed " + in.Deposed + ")"
 			o.passedOver = "it is left over from a replacement. Have Terraform delete it"

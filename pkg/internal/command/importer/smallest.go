@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -33,6 +34,10 @@ type search struct {
 	whole map[string]any
 	kept  []string
 	try   func(forProvider map[string]any) trial
+	// created returns what a new object would get of a top-level field, as text.
+	created func(forProvider map[string]any, top *kinds.Field) string
+	// isFixed reports whether another value of a top-level field would replace the object.
+	isFixed func(forProvider map[string]any, top *kinds.Field) bool
 
 	best   map[string]any
 	result trial
@@ -53,7 +58,29 @@ func (s *search) smallest() map[string]any {
 	}
 	s.mend()
 	s.shrink()
+	s.pin()
 	return s.best
+}
+
+// pin adds what only a create can set, such as a network's range. The plan is empty without
+// that, but a replacement would then delete the object and make a different one, or none.
+func (s *search) pin() {
+	for _, f := range s.fields {
+		if !f.Schema.Computed || f.Secret || f.Schema.Deprecated || !f.Schema.Shape.Kind.IsPrimitive() || s.best[f.JSON] != nil || isZero(s.whole[f.JSON]) || s.result.failed {
+			continue
+		}
+		candidate := maps.Clone(s.best)
+		if candidate[f.JSON] = s.whole[f.JSON]; s.isFixed(candidate, f) && s.created(candidate, f) != s.created(s.best, f) {
+			if result := s.try(candidate); result.isNoWorseThan(s.result) {
+				s.best, s.result = candidate, result
+			}
+		}
+	}
+}
+
+// isZero reports whether parsed JSON says nothing, in any of the ways that providers have for that.
+func isZero(value any) bool {
+	return !strings.Contains(codec.Text(value), "true") && !slices.ContainsFunc(leaves(value), func(text string) bool { return text != "0" })
 }
 
 // add takes all the chosen arguments, for better or worse, and reports whether any was new.
@@ -114,13 +141,13 @@ func (s *search) shrink() {
 
 // leaveOut removes a field wherever it has a value, or for the empty text anywhere, if that does no harm.
 func (s *search) leaveOut(top, field *kinds.Field, text string) bool {
-	candidate, found := maps.Clone(s.best), false
+	candidate, found, saysSomething := maps.Clone(s.best), false, false
 	if candidate[top.JSON] != nil {
 		candidate[top.JSON] = runtime.DeepCopyJSONValue(candidate[top.JSON])
 	}
 	walk(kinds.Fields{top}, candidate, func(f *kinds.Field, parent map[string]any) {
 		if f == field && (text == "" || codec.Text(parent[f.JSON]) == text) {
-			found = true
+			found, saysSomething = true, saysSomething || !isZero(parent[f.JSON])
 			delete(parent, f.JSON)
 		}
 	})
@@ -129,6 +156,10 @@ func (s *search) leaveOut(top, field *kinds.Field, text string) bool {
 	}
 	result := s.try(candidate)
 	if !result.isNoWorseThan(s.result) {
+		return false
+	}
+	// A block that keeps its old values in silence would misstate the object, as an expiry with no days does.
+	if field != top && field.Schema.Computed && saysSomething && result.faults == s.result.faults && s.created(candidate, top) != s.created(s.best, top) {
 		return false
 	}
 	s.best, s.result = candidate, result
