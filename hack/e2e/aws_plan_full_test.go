@@ -36,7 +36,7 @@ var stackEdits = [][2]string{
 	{"enableKeyRotation: true", "enableKeyRotation: false"},
 	{"name: alias/$NS\n", "name: alias/$NS-b\n"},
 	{"tags: {env: prod}", "tags: {stage: test}"},
-	{"scanOnPush: true", "scanOnPush: false"},
+	{"{scanOnPush: true}\n", "{scanOnPush: true}\n    tags: {team: web}\n"},
 	{"ttl: 60", "ttl: 300"},
 	{"name: $NS\n    port: 80\n", "name: $NS-b\n    port: 8080\n"},
 	{"metadata: {name: logs}", `metadata: {name: logs, annotations: {planewright.io/allow-replace: "true"}}`},

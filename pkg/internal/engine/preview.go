@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
@@ -81,7 +83,10 @@ func (k *Kind) FieldChanges(a *Assessment) (changes []FieldChange) {
 	}
 	a.Report.Hide(codec.SecretsIn(k.Fields, a.Plan.Planned)...)
 	for _, d := range differences(k.Fields, a.Plan) {
-		if isChosen := !d.New.IsKnown() && values.At(a.Plan.Config(), d.Path).IsNull(); !isChosen || d.forcesReplacement || a.Plan.Action == lifecycle.Update {
+		isChosen := !d.New.IsKnown() && isEmpty(values.At(a.Plan.Config(), d.Path))
+		// SDKv2 reads a zero back for what was never set.
+		staysUnset := a.Plan.Legacy && d.New.IsNull() && (same(d.Old, cty.False) || same(d.Old, cty.Zero))
+		if (!isChosen && !staysUnset) || d.forcesReplacement || a.Plan.Action == lifecycle.Update {
 			before, after := d.Encoded()
 			changes = append(changes, FieldChange{a.Report.Mask(d.Name), masked(before, &a.Report), masked(after, &a.Report), d.forcesReplacement})
 		}

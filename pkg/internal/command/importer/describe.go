@@ -34,7 +34,11 @@ func (im *importer) describe(ctx context.Context, o *object, targets *targets) e
 	if o.forProvider = s.smallest(); s.result.failed {
 		return t.lastErr
 	}
-	o.leaveAlone = slices.DeleteFunc(o.leaveAlone, func(path string) bool { return isComputed(o.engine.Fields, path) })
+	// A computed argument that is left out keeps its value anyway.
+	o.leaveAlone = slices.DeleteFunc(o.leaveAlone, func(path string) bool {
+		name := path[:strings.IndexAny(path+".", ".[")]
+		return o.forProvider[name] == nil && slices.ContainsFunc(o.engine.Fields, func(f *kinds.Field) bool { return f.JSON == name && f.Schema.Computed })
+	})
 	for _, path := range o.leaveAlone {
 		o.notes = append(o.notes, fmt.Sprintf("%s holds a secret, and takes none from a Secret. It is left out of the manifest, and keeps its value.", path))
 	}
@@ -50,13 +54,6 @@ func elsewhere(o *object, login engine.Login) (names []string) {
 		}
 	}
 	return names
-}
-
-// isComputed reports whether a path is inside a top-level argument that keeps its value when it is left out.
-func isComputed(fields kinds.Fields, path string) bool {
-	return slices.ContainsFunc(fields, func(f *kinds.Field) bool {
-		return f.Schema.Computed && (path == f.JSON || (f.Schema.Name == "tags_all" && strings.HasPrefix(path, f.JSON+"[")))
-	})
 }
 
 // arguments returns all that the state has of forProvider, with no secret in it.

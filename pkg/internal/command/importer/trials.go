@@ -74,7 +74,8 @@ func (t *trials) isFixed(ctx context.Context, forProvider map[string]any, top *k
 	}
 	plan, _, err := t.plan(ctx, t.state, other)
 	if err != nil {
-		return false
+		// Other arguments rest on it.
+		return true
 	}
 	isFixed := slices.ContainsFunc(plan.Replace, cty.GetAttrPath(top.Schema.Name).Equals)
 	t.fixed.Store(top, isFixed)
