@@ -27,6 +27,7 @@ resource "sandbox_volume" "data" {
 }
 resource "sandbox_server" "web" {
   name       = "web"
+  backup_url = "db://app:the-input-password@db"
   network_id = sandbox_network.main.id
   volume_ids = [sandbox_volume.data[1].id, sandbox_volume.data[0].id]
   tags       = { team = "shop", token = var.token }
@@ -84,8 +85,6 @@ func (s sandbox) terraformed(program string) *testbed.Module {
 	m.Env = append(m.Env, "TF_VAR_token=a-marked-token")
 	s.run(m, "get")
 	s.run(m, "apply", "-auto-approve")
-	s.PutSecret("abroad", map[string]string{"endpoint": s.Server.URL, "token": "abroad"})
-	s.Apply("{kind: ProviderConfig, metadata: {name: abroad}, spec: {credentials: {source: Secret, secretRef: {name: abroad}}}}")
 	return m
 }
 
@@ -136,6 +135,14 @@ func TestAnImportTakesOverATerraformState(t *testing.T) {
 	equal(t, "whether the state was made older", old != string(state), true)
 	before := s.Cloud.Writes()
 
+	// The default account has a namesake of the bucket abroad.
+	guessed := s.importing(old, "--state", "-")
+	contains(t, "an alias with no config", guessed.String(), "exit code 1", "sandbox_bucket.abroad: its provider alias may be another account")
+	equal(t, "whether that is written or released", guessed.specs(t)["sandbox_bucket.abroad"] != "" || strings.Contains(guessed.Stdout, "abroad"), false)
+	contains(t, "a mistyped alias", s.importing(old, "--state", "-", "--provider-config", "aborad=x").Stderr, "The aliases of the state: abroad")
+	s.PutSecret("abroad", map[string]string{"endpoint": s.Server.URL, "token": "abroad"})
+	s.Apply("{kind: ProviderConfig, metadata: {name: abroad}, spec: {credentials: {source: Secret, secretRef: {name: abroad}}}}")
+
 	im := s.importing(old, "--state", "-", "--manage")
 	if im.Code != 0 {
 		t.Fatal(im.Outcome)
@@ -158,7 +165,7 @@ func TestAnImportTakesOverATerraformState(t *testing.T) {
 			"recoveryCodesSecretRef: - key: recovery_codes name: sandbox-database.db.inputs - key: recovery_codes.2 name: sandbox-database.db.inputs " +
 			"user: - name: ann passwordSecretRef: key: password.2 name: sandbox-database.db.inputs",
 	})
-	contains(t, "the report", im.Stderr, "Every plan is empty", "terraform_data.other: this provider has no kind", "data.sandbox_network.found: it is a data source", "tags[token] holds a secret")
+	contains(t, "the report", im.Stderr, "Every plan is empty", "terraform_data.other: this provider has no kind", "data.sandbox_network.found: it is a data source", "tags[token] holds a secret", "backupUrl holds a secret")
 	info, err := os.Stat(im.secrets)
 	testbed.Must(t, err)
 	equal(t, "the mode of the Secrets", info.Mode().Perm(), 0o600)
@@ -202,7 +209,8 @@ func TestAnImportOfShownStateOnlyObservesByDefault(t *testing.T) {
 	s.ready("{kind: Network, metadata: {name: main}, spec: {forProvider: {name: another}}}")
 	im := s.importing(s.run(m, "show", "-json"), "--state", "-", "--secrets-out=")
 	contains(t, "the report", im.String(), "exit code 0", "sandbox_ticket.todo: It is tainted", "sandbox_volume.data[0]: it was not found",
-		"sandbox_volume.data: It gets no removed block", "sandbox_nonce.key: It gets no removed block", "which only --secrets-out writes", "from = module.queues.sandbox_queue.this")
+		"sandbox_volume.data: It gets no removed block", "sandbox_nonce.key: It gets no removed block", "sandbox_bucket.abroad: It differs from the state in",
+		"which only --secrets-out writes", "from = module.queues.sandbox_queue.this")
 	server := im.specs(t)["sandbox_server.web"]
 	contains(t, "the server", server, "networkIdRef: name: main-", "tags: team: shop volumeIds: - volume-")
 	network := s.ApplyFiles(filepath.Join(im.dir, "sandbox_network."+regexp.MustCompile(`main-\w+`).FindString(server)+".yaml"))[0]
@@ -218,6 +226,11 @@ func TestAnImportOfListedObjects(t *testing.T) {
 	im := s.importing("", "--list", "sandbox_volume", "--manage")
 	equal(t, "the manifests", im.specs(t), map[string]string{"sandbox_volume.cafe-data": "name: Café Data size: 3", "sandbox_volume.logs": "name: logs"})
 	contains(t, "the report", im.String(), "exit code 0", "Volume "+s.Namespace+"/managed manages it", "Every plan is empty")
+	s.Cloud.Put("sandbox_volume", "", cloud.Fields{"name": "café-data"})
+	again := s.importing("", "--list", "sandbox_volume", "--out", im.dir, "--record-namespace=default")
+	if specs := im.specs(t); len(specs) != 3 || specs["sandbox_volume.cafe-data"] != "name: Café Data size: 3" {
+		t.Errorf("a namesake has left %q: %s", specs, again)
+	}
 	im = s.importing("", "--list", "sandbox_volume", "--arg", "name=logs", "--cluster-scoped")
 	equal(t, "with an argument", im.specs(t), map[string]string{"sandbox_volume.logs": "name: logs"})
 	s.AtClusterScope().ApplyFiles(im.dir).WaitReady()

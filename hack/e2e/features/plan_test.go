@@ -128,6 +128,9 @@ func TestAPlanShowsWhatIsHeld(t *testing.T) {
 			t.Errorf("%s: want %s, held by %q, got %s", c.name, c.action, c.held, plan.Stdout)
 		}
 	}
+	s.Object("Bucket", "mine").Patch("{metadata: {labels: {app: $NS}}}")
+	renamed := s.Plan(fmt.Sprintf(bucket, "renamed", externalName+": mine", "", "mine", 1), "--prune", "app="+s.Namespace)
+	contains(t, "a rename", renamed.String(), "exit code 1", "pruning deletes the external resource that it names")
 	s.wantWrites(writes{Creates: 1})
 }
 
@@ -164,8 +167,13 @@ func TestAPlanTakesSecretsFromTheFilesAndShowsNone(t *testing.T) {
 	const database = "{kind: Database, metadata: {name: db}, spec: {writeConnectionSecretToRef: {name: out}, forProvider: {name: db, passwordSecretRef: {name: pw, key: pw}}}}\n---\n"
 	s.PutSecret("pw", map[string]string{"pw": "the-first-password"})
 	s.Apply(database).WaitReady()
-	rotated := s.File(database + "{kind: Secret, metadata: {name: pw}, stringData: {pw: the-second-password}}")
-	s.wantLines(s.PlanFile(rotated), `update Database db: passwordSecretRef "(sensitive)" -> "(sensitive)"`)
+	const reader = "{kind: Database, metadata: {name: reader}, spec: {forProvider: {name: reader, passwordSecretRef: {name: out, key: attribute.password}}}}\n---\n"
+	s.Apply(reader).WaitReady()
+	// Something else fills this Secret.
+	s.wantPlan(database + reader + "{kind: Secret, metadata: {name: pw}}")
+	rotated := s.File(database + reader + "{kind: Secret, metadata: {name: pw}, stringData: {pw: the-second-password}}")
+	const changes = `: passwordSecretRef "(sensitive)" -> "(sensitive)"`
+	contains(t, "the note", s.wantLines(s.PlanFile(rotated), "update Database db"+changes, "update Database reader"+changes).Stdout, "Its connection Secret out changes")
 	s.Cloud.Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Error: "no access with " + s.Token + " and the-first-password"})
 	for _, form := range []string{"text", "markdown", "json"} {
 		said := s.Finish(s.Command("plan", "-f", rotated, "-o", form)).String()

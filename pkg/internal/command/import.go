@@ -42,7 +42,9 @@ func (c *importCommand) run(ctx context.Context, env Environment) error {
 			r.Configs[""] = config
 		}
 	}
-	if c.State != "" {
+	if c.SecretsOut == documents.StandardInput {
+		return errors.New("--secrets-out needs a file, since standard output has the removed blocks")
+	} else if c.State != "" {
 		if len(c.More)+len(c.Arg) > 0 {
 			return errors.New("--state takes one file, and neither types nor --arg")
 		}

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"encoding/json"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
@@ -41,4 +42,18 @@ func (s fieldSet) overlap(other fieldSet) (n int) {
 		}
 	}
 	return n
+}
+
+// NotApplied returns the keys of a top-level map that something other than an apply has written, and that an apply leaves.
+func NotApplied(live metav1.Object, field string) (keys []string) {
+	for _, entry := range live.GetManagedFields() {
+		if entry.Operation == metav1.ManagedFieldsOperationUpdate && entry.Manager != ClientSideApplier && entry.Manager != helmManager {
+			for key := range fieldSetOf(entry)[fieldKey(field)] {
+				if name, isField := strings.CutPrefix(key, fieldKey("")); isField {
+					keys = append(keys, name)
+				}
+			}
+		}
+	}
+	return keys
 }

@@ -32,12 +32,17 @@ const (
 // accountLike has the entries of a scope that name an account.
 var accountLike = []string{Account, "project", "subscription_id"}
 
+// ShowsAccount reports whether two scopes both say which account they are in.
+func ShowsAccount(a, b map[string]string) bool {
+	return slices.ContainsFunc(accountLike, func(name string) bool { return a[name] != "" && b[name] != "" })
+}
+
 // Compare says whether two resources have found one object, going by where they found it.
 func Compare(a, b Holder) Likeness {
 	switch {
 	case a.Key != b.Key || len(Differences(a.Scope, b.Scope)) > 0:
 		return Different
-	case a.Under == b.Under || slices.ContainsFunc(accountLike, func(name string) bool { return a.Scope[name] != "" && b.Scope[name] != "" }):
+	case a.Under == b.Under || ShowsAccount(a.Scope, b.Scope):
 		return Same
 	case a.Server != "" && b.Server != "" && a.Server != b.Server:
 		return Different

@@ -18,7 +18,9 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -210,7 +212,11 @@ func (r *Resolver) getAll(ctx context.Context, kind schema.GroupVersionKind, nam
 func (r *Resolver) matching(ctx context.Context, kind schema.GroupVersionKind, ref codec.Reference) ([]client.Object, error) {
 	namespace := r.namespace(ref.Selector.Namespace)
 	r.Read = append(r.Read, Target{Kind: kind.GroupKind(), Key: client.ObjectKey{Namespace: namespace}})
-	targets, err := r.Targets.list(ctx, kind, client.InNamespace(namespace), client.MatchingLabels(ref.Selector.MatchLabels))
+	var controller types.UID
+	if owner := metav1.GetControllerOfNoCopy(r.From); owner != nil && ptr.Deref(ref.Selector.MatchControllerRef, false) {
+		controller = owner.UID
+	}
+	targets, err := r.Targets.list(ctx, kind, namespace, ref.Selector.MatchLabels, controller)
 	if errors.Is(err, errNotInstalled) {
 		return nil, fmt.Errorf("%w a %s, %w", errNoValue, kind.GroupKind(), err)
 	} else if err != nil {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -21,6 +22,8 @@ type Targets struct {
 	OtherShards client.Reader
 	// Discovery asks the API server which kinds it has.
 	Discovery rest.Interface
+	// Index, if set, takes the place of listing. It is for a command, which has no cache.
+	Index func(kind schema.GroupVersionKind, namespace string, labels map[string]string, controller types.UID) ([]client.Object, error)
 }
 
 // get returns nil for an object that does not exist.
@@ -43,12 +46,21 @@ func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key clie
 	return found, err
 }
 
-func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption) ([]client.Object, error) {
+// list may leave out the objects that do not have the controller, unless that is empty.
+func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, namespace string, labels map[string]string, controller types.UID) (found []client.Object, err error) {
+	if t.Index != nil {
+		err = t.read(ctx, kind.GroupKind(), func(context.Context) (err error) {
+			found, err = t.Index(kind, namespace, labels, controller)
+			return err
+		})
+		return found, err
+	}
 	listKind := kind.GroupVersion().WithKind(kind.Kind + "List")
 	read := func(from client.Reader, list client.ObjectList) error {
-		return t.read(ctx, kind.GroupKind(), func(ctx context.Context) error { return from.List(ctx, list, options...) })
+		return t.read(ctx, kind.GroupKind(), func(ctx context.Context) error {
+			return from.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels(labels))
+		})
 	}
-	var found []client.Object
 	if list, linked := t.blank(listKind).(resource.ManagedList); linked {
 		err := read(cmp.Or[client.Reader](t.OtherShards, t.Client), list)
 		for _, item := range list.GetItems() {
@@ -58,7 +70,7 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, options
 	}
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(listKind)
-	err := read(t.Client, &list)
+	err = read(t.Client, &list)
 	for i := range list.Items {
 		found = append(found, &list.Items[i])
 	}

@@ -49,6 +49,8 @@ type source struct {
 	text []byte
 }
 
+const quotes = "'\"`:"
+
 var (
 	separator = regexp.MustCompile(`(?m)^(---|\.\.\.)([ \t]|\r?$)`)
 	yamlLine  = regexp.MustCompile(`(?s)^.*?line (\d+): `)
@@ -102,8 +104,11 @@ func (s *source) fault(prefix string, err error) Fault {
 	if match := yamlLine.FindStringSubmatch(f.Message); match != nil {
 		line, _ := strconv.Atoi(match[1]) // It is all digits.
 		f.Line, f.Message = f.Line+line-1, f.Message[len(match[0]):]
+	} else if f.Message = strings.TrimPrefix(f.Message, "yaml: "); strings.ContainsAny(f.Message, quotes) {
+		// An error with no line may go on to quote a value, such as a password that begins with a star.
+		f.Message = strings.TrimSpace(f.Message[:strings.IndexAny(f.Message, quotes)])
 	}
-	first, _, _ := strings.Cut(strings.TrimPrefix(f.Message, "yaml: "), "\n")
+	first, _, _ := strings.Cut(f.Message, "\n")
 	f.Message = prefix + first
 	return f
 }

@@ -42,6 +42,8 @@ func TestParse(t *testing.T) {
 		"a kind that ends in List":      {strings.Replace(object("a"), "kind: A", "kind: PrefixList", 1), []string{"a at 4"}},
 		"a stream of JSON":              {inJSON("a") + "\n" + inJSON(`b\/c`) + "\n---\n" + object("d"), []string{"a at 1", "b/c at 2", "d at 7"}},
 		"a fault between sound objects": {object("a") + "---\nx: 1\n\ty: 2\n---\n" + object("b"), []string{"a at 4", "b at 12", "7: not valid YAML: found a tab character that violates indentation"}},
+		"a password with a star":        {object("a") + "stringData: {pw: *hunter2}\n", []string{"1: not valid YAML: unknown anchor"}},
+		"a password in braces":          {object("a") + "stringData: {pw: {{hunter2}}}\n", []string{"1: not valid YAML: invalid map key"}},
 		"no object":                     {"# values\nreplicas: 1\n", []string{"2: this is no Kubernetes object: it needs an apiVersion and a kind"}},
 	} {
 		if diff := cmp.Diff(c.want, describe(documents.Parse("f", []byte(c.text)))); diff != "" {

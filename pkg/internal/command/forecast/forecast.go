@@ -3,8 +3,10 @@
 package forecast
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
@@ -36,8 +38,8 @@ type Forecast struct {
 	// Now is what references would take from the object as it is, and is nil if there is none.
 	// After is that once the action is taken. It is the same pointer if that changes nothing.
 	Now, After *reference.Outputs
-	// Connection is what the object as it is publishes.
-	Connection map[string][]byte
+	// Connection is what the object publishes as it is, and NextConnection that once the action is taken. Each is nil if it is not known.
+	Connection, NextConnection map[string][]byte
 	// Reading spares another forecast of the same object its read.
 	Reading *engine.Reading
 
@@ -47,6 +49,11 @@ type Forecast struct {
 	// NewName is the same for two creates of which only one can go on. InTheWay is the object that has that name already.
 	NewName  string
 	InTheWay ownership.Object
+}
+
+// Republishes reports whether the action may change what the resource has published.
+func (f Forecast) Republishes() bool {
+	return (f.Connection == nil) != (f.NextConnection == nil) || !maps.EqualFunc(f.Connection, f.NextConnection, bytes.Equal)
 }
 
 // Unknown returns the outputs of an object of which nothing is known yet.
@@ -139,8 +146,14 @@ func (f *Forecast) describe(ctx context.Context, kind *engine.Kind, r engine.Req
 	if a.Plan != nil && a.Plan.Action != lifecycle.NoOp && len(v.Errors) == 0 {
 		f.Fields = kind.FieldChanges(a)
 	}
-	switch f.After = f.Now; {
+	switch f.After, f.NextConnection = f.Now, f.Connection; {
 	case v.Foreseeable:
+		if f.NextConnection = nil; a.Plan.Action == lifecycle.Update && r.PublishesSecret {
+			// What is unknown is left out.
+			if next, err := kind.ConnectionDetails(a.Plan.Planned); err == nil && (len(next) >= len(f.Connection) || a.Plan.Planned.IsWhollyKnown()) {
+				f.NextConnection = next
+			}
+		}
 		f.After = &reference.Outputs{}
 		f.After.Name, f.After.AtProvider = kind.Outcome(ctx, a)
 	case f.Now == nil:

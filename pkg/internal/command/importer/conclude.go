@@ -46,6 +46,9 @@ func (im *importer) conclude(ctx context.Context, all []*object, files []file) (
 	for _, c := range planned.Changes {
 		if what := pending(c); what != "" && paths[c.Name] != "" {
 			r.NotEmpty = append(r.NotEmpty, Remark{paths[c.Name], what})
+			if c.Action != forecast.Update && (c.Action != forecast.Adopt || c.Held != "") {
+				unsafe[byPath[paths[c.Name]]] = "would not be adopted as it is"
+			}
 		}
 	}
 	var kept []Remark

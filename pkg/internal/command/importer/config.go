@@ -3,7 +3,9 @@ package importer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
@@ -24,14 +26,43 @@ type configRef struct {
 	Name string `json:"name"`
 }
 
-// configOf returns the config that was named for an alias, or else one of the alias's name, or else the default.
-func (im *importer) configOf(alias string) configRef {
+// configOf returns the config that was named for an alias, or else one of the alias's name, or else the default, which is a guess.
+func (im *importer) configOf(alias string) (_ configRef, isGuess bool) {
 	name, isNamed := im.Configs[alias]
 	if ref, exists := im.findConfig(strings.ReplaceAll(alias, "_", "-")); !isNamed && exists {
-		return ref
+		return ref, false
 	}
 	ref, _ := im.findConfig(cmp.Or(name, im.Configs[""], defaultConfig))
-	return ref
+	return ref, alias != "" && !isNamed
+}
+
+func (im *importer) checkAliases() error {
+	used := map[string]bool{"": true}
+	for _, in := range im.State {
+		used[in.Alias] = true
+	}
+	for _, alias := range slices.Sorted(maps.Keys(im.Configs)) {
+		if !used[alias] {
+			return fmt.Errorf("--provider-config: nothing has the provider alias %s. The aliases of the state: %s", alias, listOr("none", slices.Sorted(maps.Keys(used))[1:]))
+		}
+	}
+	return nil
+}
+
+// doubtGuesses keeps the objects of an alias that has no config only if one of them has shown that the default leads to its account.
+func doubtGuesses(objects []*object) []*object {
+	proven := map[string]bool{}
+	for _, o := range objects {
+		if o.configIsGuess && o.isInSameAccount {
+			proven[o.instance.Alias] = true
+		}
+	}
+	for _, o := range objects {
+		if o.configIsGuess && !proven[o.instance.Alias] {
+			o.failure = fmt.Errorf("its provider alias may be another account than that of the ProviderConfig %q. Say which config to use, with --provider-config %s=NAME", o.config.Name, o.instance.Alias)
+		}
+	}
+	return slices.DeleteFunc(objects, (*object).isLeftOut)
 }
 
 // findConfig prefers a config of the namespace. Logging in reports what cannot be read.

@@ -71,9 +71,16 @@ func (im *importer) arguments(o *object) map[string]any {
 			}
 		}
 	}
-	withholdAll(o.marks())
-	// A provider may copy a marked value to where it is not marked, as it does a tag to the sum of all tags.
-	withholdAll(repeating(fields, whole, append(codec.SecretsIn(fields, state), o.markedSecrets(hook.Values(state))...).Except(requiredTexts(fields, state))))
+	marks, unclear := o.marks()
+	withholdAll(marks)
+	// A secret may be where nothing marks it: the provider has copied it, its item has moved, or the configuration has it twice.
+	own := slices.Concat(codec.SecretsIn(fields, state), o.marked).Except(requiredTexts(fields, state))
+	withholdAll(showing(fields, whole, nil, func(text string) bool { return own.Within(text) || im.secrets.within(text) }))
+	for _, set := range unclear {
+		if whole[set] != nil {
+			o.notes = append(o.notes, fmt.Sprintf("Terraform marks all of %s as sensitive. Its secret arguments are in a Secret: check that the manifest shows no other secret.", set))
+		}
+	}
 	slices.Sort(o.leaveAlone)
 	return whole
 }

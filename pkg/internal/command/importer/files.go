@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,9 +13,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
-	"github.com/planewright/planewright/pkg/internal/command/documents"
-	"github.com/planewright/planewright/pkg/internal/command/readonly"
-	"github.com/planewright/planewright/pkg/internal/command/render"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/record"
 )
@@ -64,7 +60,7 @@ func (im *importer) manifest(o *object, inputs map[string]map[string][]byte) ([]
 		}
 	}
 	text, err := yaml.Marshal(u.Object)
-	return append([]byte("# Imported from "+render.Printable(o.source)+"\n"), text...), err
+	return append([]byte(o.header()+"\n"), text...), err
 }
 
 // hasOwnSecrets reports whether the state has a secret that no input gives, which only a connection Secret would show.
@@ -99,7 +95,11 @@ func (im *importer) write(files []file) error {
 		return nil
 	}
 	if secrets, _ := secretsOf(files); im.SecretsOut != "" {
-		if err := writeSecrets(im.SecretsOut, secrets); err != nil {
+		remote := map[string]bool{}
+		for _, f := range files {
+			remote[f.secretName("state")] = f.holder.Key != ""
+		}
+		if err := writeSecrets(im.SecretsOut, secrets, remote); err != nil {
 			return fmt.Errorf("--secrets-out: %w", err)
 		}
 	}
@@ -112,34 +112,4 @@ func (im *importer) write(files []file) error {
 		}
 	}
 	return nil
-}
-
-// writeSecrets replaces only a file of which nothing would be lost: it may be the last copy.
-func writeSecrets(path string, text []byte) error {
-	earlier, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	kept := map[readonly.Name]bool{}
-	fresh, _ := documents.Parse(path, text)
-	for _, d := range fresh {
-		kept[readonly.NameOf(d)] = true
-	}
-	if old, faults := documents.Parse(path, earlier); len(faults) > 0 || slices.ContainsFunc(old, func(d documents.Document) bool { return !kept[readonly.NameOf(d)] }) {
-		return fmt.Errorf("%s has something that this import would not write again. Move it, or give another name", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	// A new file has mode 0600 from its first byte, whatever the old one had.
-	temporary, err := os.CreateTemp(filepath.Dir(path), ".secrets-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temporary.Name())
-	_, err = temporary.Write(text)
-	if err := errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temporary.Name(), path)
 }

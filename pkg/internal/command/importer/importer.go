@@ -14,6 +14,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/command/tfstate"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/reference"
 )
@@ -60,8 +61,12 @@ type object struct {
 	kind     *readonly.Kind
 	engine   *engine.Kind
 	config   configRef
+	// configIsGuess is set for an alias that has no config of its own, and isInSameAccount if the state and a read show one account.
+	configIsGuess, isInSameAccount bool
 
-	state        lifecycle.State
+	state lifecycle.State
+	// marked has the values that Terraform hides.
+	marked       mask.Secrets
 	externalName string
 	holder       ownership.Holder
 	outputs      reference.Outputs
@@ -92,6 +97,10 @@ type importer struct {
 	byType map[string]*readonly.Kind
 	// fixed says of each *kinds.Field that has been tried whether it forces a replacement.
 	fixed sync.Map
+	// withoutRecord is the memory of unrecorded.
+	withoutRecord sync.Map
+	// secrets has those of all the objects, and of the rest of the state.
+	secrets secretIndex
 }
 
 // Run writes no file if it returns an error, unless that is an error of writing. What goes wrong with one object is in the result.
@@ -100,12 +109,16 @@ func Run(ctx context.Context, provider *readonly.Provider, r Request) (result Re
 	if im.byType, err = im.kindsByType(); err != nil {
 		return result, err
 	}
+	if err := im.checkAliases(); err != nil {
+		return result, err
+	}
 	all, err := im.listed(ctx)
 	if err != nil {
 		return result, err
 	}
 	all = append(all, im.inState()...)
-	objects := im.step(ctx, "Reading", all, im.read)
+	objects := doubtGuesses(im.step(ctx, "Reading", all, im.read))
+	im.secrets = indexSecrets(all)
 	if err := im.name(ctx, objects); err != nil {
 		return result, err
 	}

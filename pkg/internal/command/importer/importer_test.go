@@ -1,7 +1,10 @@
 package importer
 
 import (
+	"encoding/base64"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +16,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/command/tfstate"
+	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -60,7 +64,7 @@ func TestWithhold(t *testing.T) {
 	const whole = `{"plain": "s", "tags": {"k": "s", "a]": "s"}, "list": [{"a": "x"}, {"a": "s", "key": {"name": "n"}}], "one": {"vars": {"k": "s"}}, "set": [{"a": "s"}], "users": [{"a": "x"}]}`
 	for path, want := range map[string]string{
 		"plain": "plain", "tags k": "tags[k]", "tags a]": "tags", "list 1 a": "list[1].a", "one 0 vars k": "one.vars[k]", "set": "set", "set 0 a": "set", "list 9 a": "list",
-		"list 1 key": "", "users": "", "tags absent": "", "unknown": "",
+		"list 1 key": "", "tags absent": "", "unknown": "",
 	} {
 		object := parse(t, whole)
 		got := withhold(fields, object, strings.Fields(path))
@@ -69,6 +73,22 @@ func TestWithhold(t *testing.T) {
 		} else if _, err := codec.ParsePatterns(fields, got); err != nil {
 			t.Errorf("%s cannot be left alone: %v", got, err)
 		}
+	}
+}
+
+func TestSecretsAreFoundWhereverTheyAre(t *testing.T) {
+	block := schema.NewObject(text("url"), text("key"))
+	fields := kinds.Verbatim(schema.NewObject(text("plain"), collection("tags", schema.Map, text("").Shape), collection("list", schema.List, block),
+		collection("one", schema.List, block), collection("users", schema.Set, block), collection("admins", schema.Set, block)))
+	fields.Named("one").Single = true
+	for _, name := range []string{"one", "users", "admins"} {
+		fields.Named(name).Fields.Named("key").Secret = true
+	}
+	index := indexSecrets([]*object{{marked: []string{"hunter-2-pw", "hunter-2-other", "production", "short"}}})
+	object := parse(t, `{"plain": "production short hunter-2-p", "tags": {"a": "x", "b": "hunter-2-other"}, "list": [{"url": "x"}, {"url": "app:hunter-2-pw@db"}],
+		"one": {"url": "hunter-2-pw"}, "users": [{"url": "hunter-2-pw"}], "admins": [{"url": "x", "key": {"name": "hunter-2-pw"}}]}`)
+	if got := fmt.Sprint(showing(fields, object, nil, index.within)); got != "[[list 1 url] [one 0 url] [tags b] [users]]" {
+		t.Errorf("found %s", got)
 	}
 }
 
@@ -116,17 +136,24 @@ func TestOnlyWholeResourcesAreReleased(t *testing.T) {
 }
 
 func TestAFileOfSecretsLosesNone(t *testing.T) {
-	secret := func(name string) string {
-		return "{apiVersion: v1, kind: Secret, metadata: {name: " + name + "}}\n---\n"
+	secret := func(name, key, value string) string {
+		return fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: {%s: %s}}\n---\n", name, key, base64.StdEncoding.EncodeToString([]byte(value)))
 	}
-	path := filepath.Join(t.TempDir(), "secrets.yaml")
-	for earlier, isReplaced := range map[string]bool{"": true, secret("a"): true, secret("other"): false, `{"version": 4}`: false} {
-		if err := os.WriteFile(path, []byte(earlier), 0o644); err != nil {
-			t.Fatal(err)
-		} else if err := os.Chmod(path, 0o644); err != nil {
+	state := func(name, id, value string) string {
+		return secret(name, record.ImportedKey, fmt.Sprintf(`{"format": 1, "externalName": %q, "state": {"value": %q}}`, id, value))
+	}
+	path, link := filepath.Join(t.TempDir(), "secrets.yaml"), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(path, link); err != nil {
+		t.Fatal(err)
+	}
+	for earlier, isReplaced := range map[string]bool{
+		"": true, secret("input", "pw", "same"): true, state("remote", "id", "as it was"): true,
+		secret("other", "pw", "same"): false, secret("input", "pw", "another"): false, state("remote", "another", "now"): false, state("local", "none", "another"): false, `{"version": 4}`: false,
+	} {
+		if err := errors.Join(os.WriteFile(path, []byte(earlier), 0o644), os.Chmod(path, 0o644)); err != nil {
 			t.Fatal(err)
 		}
-		err := writeSecrets(path, []byte(secret("a")+secret("b")))
+		err := writeSecrets(link, []byte(secret("input", "pw", "same")+state("remote", "id", "now")+state("local", "none", "now")), map[string]bool{"remote": true})
 		now, _ := os.ReadFile(path)
 		if info, _ := os.Stat(path); (err == nil) != isReplaced || (string(now) != earlier) != isReplaced || (info.Mode().Perm() == 0o600) != isReplaced {
 			t.Errorf("over %q: %v, %v, %q", earlier, err, info.Mode(), now)

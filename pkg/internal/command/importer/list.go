@@ -6,10 +6,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/command/readonly"
 	"github.com/planewright/planewright/pkg/internal/ownership"
@@ -27,8 +29,8 @@ func (im *importer) listed(ctx context.Context) (objects []*object, _ error) {
 	}
 	var calls []func() error
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(im.List))) {
-		like := object{kind: im.byType[name], config: im.configOf("")}
-		if like.kind == nil {
+		like := object{kind: im.byType[name]}
+		if like.config, _ = im.configOf(""); like.kind == nil {
 			return nil, im.noSuchType(name)
 		}
 		like.engine, _ = like.kind.Engine() // byType was made from it.
@@ -136,5 +138,27 @@ func (im *importer) leaveToManager(ctx context.Context, o *object) error {
 			o.passedOver = name.String() + " manages it"
 		}
 	}
+	for _, live := range im.unrecorded(ctx, o.kind)[o.externalName] {
+		if len(ownership.Differences(o.holder.Scope, annotation.TraceOf(live).Scope)) == 0 {
+			o.passedOver = fmt.Sprintf("%s has it, and no record in the namespace %s", readonly.NameOf(live), im.RecordNamespace)
+		}
+	}
 	return err
+}
+
+// unrecorded returns, by external name, the live resources of a kind that have no record to go by: another provider's, or all under a wrong --record-namespace.
+func (im *importer) unrecorded(ctx context.Context, kind *readonly.Kind) map[string][]client.Object {
+	find, _ := im.withoutRecord.LoadOrStore(kind, sync.OnceValue(func() map[string][]client.Object {
+		found := map[string][]client.Object{}
+		for _, scope := range []*readonly.Kind{kind, kind.Twin} {
+			all, _ := im.Cluster.List(scope.GroupKind(), "") // What may not be read is known from the records alone.
+			for key, live := range all {
+				if known, _, _ := im.Records.Slot(scope.GroupKind(), key).Load(ctx); known == nil && live.GetFinalizers() != nil {
+					found[annotation.CurrentName(live)] = append(found[annotation.CurrentName(live)], live)
+				}
+			}
+		}
+		return found
+	}))
+	return find.(func() map[string][]client.Object)() //nolint:forcetypeassert // Nothing else is stored.
 }

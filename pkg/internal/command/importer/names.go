@@ -20,10 +20,13 @@ import (
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/command/documents"
 	"github.com/planewright/planewright/pkg/internal/command/readonly"
+	"github.com/planewright/planewright/pkg/internal/command/render"
 	"github.com/planewright/planewright/pkg/internal/command/tfstate"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/ownership"
 )
+
+const maxManifest = 256 << 20
 
 var (
 	accents  = regexp.MustCompile(`\p{Mn}+`)
@@ -65,18 +68,25 @@ func (o *object) wanted() string {
 	return cmp.Or(text("tags.Name"), text("displayName"), text("name"), text(""))
 }
 
-// name gives a digest to each name that two objects want, or that a resource or a file has for another object.
-// So no name depends on the order of the objects, and applying a manifest never redirects a resource.
+// name gives a digest to each name that two objects want, or that a resource or a file has for another object. One that has a file
+// keeps its name. So no name depends on the order of the objects, and applying a manifest never redirects a resource.
 func (im *importer) name(ctx context.Context, objects []*object) error {
+	earlier, files, err := im.earlierNames()
+	if err != nil {
+		return fmt.Errorf("--out: %w", err)
+	}
 	wanted := map[string]int{}
 	for _, o := range objects {
 		o.name = o.wanted()
 		wanted[o.fileName()]++
 	}
 	for _, o := range objects {
-		taken := o.name == "" || len(o.name) > validation.DNS1123LabelMaxLength || wanted[o.fileName()] > 1
+		name, isKept := earlier[origin{o.header(), o.externalName}]
+		if isKept {
+			o.name = name
+		}
+		taken := !isKept && (o.name == "" || len(o.name) > validation.DNS1123LabelMaxLength || wanted[o.fileName()] > 1 || files[o.fileName()])
 		if !taken {
-			var err error
 			if taken, err = im.isAnothers(ctx, o); err != nil {
 				return err
 			}
@@ -88,15 +98,36 @@ func (im *importer) name(ctx context.Context, objects []*object) error {
 	return nil
 }
 
-func (im *importer) isAnothers(ctx context.Context, o *object) (bool, error) {
-	text, err := os.ReadFile(filepath.Join(im.Out, o.fileName()))
-	if err == nil {
-		if written, _ := documents.Parse("", text); len(written) != 1 || annotation.CurrentName(written[0]) != o.externalName {
-			return true, nil
-		}
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return false, fmt.Errorf("--out: %w", err)
+// origin is what a manifest says of the object that it was written for.
+type origin struct{ header, externalName string }
+
+func (o *object) header() string { return "# Imported from " + render.Printable(o.source) }
+
+// earlierNames returns the names that earlier imports into the folder have given, and all its files.
+func (im *importer) earlierNames() (names map[origin]string, files map[string]bool, _ error) {
+	entries, err := os.ReadDir(im.Out)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, err
 	}
+	names, files = map[origin]string{}, map[string]bool{}
+	for _, entry := range entries {
+		if files[entry.Name()] = true; filepath.Ext(entry.Name()) != ".yaml" || entry.IsDir() {
+			continue
+		}
+		text, err := documents.Text(filepath.Join(im.Out, entry.Name()), nil, maxManifest)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", entry.Name(), err)
+		}
+		header, _, _ := strings.Cut(string(text), "\n")
+		if written, _ := documents.Parse("", text); len(written) == 1 && strings.HasSuffix(entry.Name(), "."+written[0].GetName()+".yaml") {
+			names[origin{strings.TrimSpace(header), annotation.CurrentName(written[0])}] = written[0].GetName()
+		}
+	}
+	return names, files, nil
+}
+
+// isAnothers reports whether a live resource has the name, and another external resource.
+func (im *importer) isAnothers(ctx context.Context, o *object) (bool, error) {
 	name := readonly.NameOf(im.draft(o, nil))
 	live, err := im.Cluster.Get(name)
 	switch {

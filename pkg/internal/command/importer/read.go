@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -25,6 +27,10 @@ func (im *importer) inState() (objects []*object) {
 	for i := range im.State {
 		in := &im.State[i]
 		o := &object{source: in.String(), instance: in, kind: im.byType[in.Type]}
+		if o.kind != nil {
+			o.engine, _ = o.kind.Engine() // byType was made from it.
+		}
+		o.marked = o.markedValues()
 		switch objects = append(objects, o); {
 		case in.IsData:
 			o.source, o.passedOver = "data."+o.source, "it is a data source"
@@ -36,8 +42,7 @@ func (im *importer) inState() (objects []*object) {
 		case in.State.Value == nil:
 			o.passedOver = "its state is from before Terraform 0.12. Have Terraform refresh it"
 		default:
-			o.engine, o.failure = o.kind.Engine()
-			if o.config = im.configOf(in.Alias); in.Tainted {
+			if o.config, o.configIsGuess = im.configOf(in.Alias); in.Tainted {
 				o.notes = append(o.notes, "It is tainted: Terraform would have replaced it, and the provider will not. Check that it is sound.")
 			}
 		}
@@ -57,7 +62,7 @@ func (im *importer) read(ctx context.Context, o *object) error {
 		return err
 	}
 	defer release()
-	f, report := o.engine.Finder(login), status.Report{Fields: o.engine.Fields, Secrets: slices.Concat(login.Secrets, o.markedSecrets(arguments))}
+	f, report := o.engine.Finder(login), status.Report{Fields: o.engine.Fields, Secrets: slices.Concat(login.Secrets, o.marked)}
 	var prior lifecycle.State
 	if o.instance == nil {
 		o.state, err = f.Resource.Import(ctx, o.target)
@@ -78,10 +83,31 @@ func (im *importer) read(ctx context.Context, o *object) error {
 	o.outputs = reference.Outputs{Name: o.externalName, AtProvider: codec.Encoder{View: kinds.AtProvider, Secrets: secrets}.Encode(o.engine.Fields, o.state.Value)}
 	if o.instance == nil {
 		o.source = fmt.Sprintf("%s %q", o.engine.TerraformType, o.externalName)
+		for _, name := range slices.Sorted(maps.Keys(o.holder.Scope)) {
+			o.source += fmt.Sprintf(", %s %s", name, o.holder.Scope[name])
+		}
 		return im.leaveToManager(ctx, o)
 	}
-	if places := ownership.Differences(finder.Identifier(f).Describe(prior).Scope, o.holder.Scope); len(places) > 0 {
+	return o.compareWith(prior, *finder.Identifier(f).Describe(prior))
+}
+
+// compareWith checks that the object which was read is the one in the state.
+func (o *object) compareWith(prior lifecycle.State, was ownership.Object) error {
+	if places := ownership.Differences(was.Scope, o.holder.Scope); len(places) > 0 {
 		return fmt.Errorf("the ProviderConfig %q leads to a namesake with another %s. Name the right one with --provider-config", o.config.Name, places[0])
+	} else if o.marked.Betrays(o.externalName) {
+		return errors.New("its ID holds a value that is marked as sensitive, and a manifest would show that. If it is no secret, take the mark off with nonsensitive(), and apply")
+	}
+	o.isInSameAccount = ownership.ShowsAccount(was.Scope, o.holder.Scope)
+	var differing []string
+	for _, change := range codec.Changes(o.engine.Fields, prior.Value, o.state.Value) {
+		if f := o.engine.Fields.At(change.Path[:1]); !f.Schema.Computed && (!isBlank(change.Old) || !isBlank(change.New)) {
+			differing = append(differing, f.JSON)
+		}
+	}
+	if o.instance.Untyped && !o.isInSameAccount && len(differing) > 0 {
+		o.notes = append(o.notes, fmt.Sprintf("It differs from the state in %s. The output of show has no provider aliases, so check that it is no namesake in another account.",
+			strings.Join(slices.Compact(differing), ", ")))
 	}
 	return nil
 }

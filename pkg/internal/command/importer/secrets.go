@@ -4,14 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/pkg/internal/codec"
-	"github.com/planewright/planewright/pkg/internal/command/tfstate"
-	"github.com/planewright/planewright/pkg/internal/mask"
 	"github.com/planewright/planewright/pkg/internal/values"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -96,99 +92,4 @@ func (s *inputSecrets) usedBy(fields kinds.Fields, forProvider map[string]any) m
 		}
 	})
 	return used
-}
-
-// markedSecrets returns the values that Terraform hides.
-func (o *object) markedSecrets(attributes map[string]any) (secrets mask.Secrets) {
-	for _, path := range o.marks() {
-		var value any = attributes
-		for _, step := range path {
-			entries, _ := value.(map[string]any)
-			items, _ := value.([]any)
-			if i, err := strconv.Atoi(step); err == nil && i >= 0 && i < len(items) {
-				value = items[i]
-			} else {
-				value = entries[step]
-			}
-		}
-		secrets = append(secrets, leaves(value)...)
-	}
-	return secrets
-}
-
-func (o *object) marks() []tfstate.Path {
-	if o.instance == nil {
-		return nil
-	}
-	return o.instance.Sensitive
-}
-
-// withhold removes from a manifest's object what is at a Terraform path, unless a reference to a Secret stands there already.
-// It takes the whole of a set, a list of plain values or a dynamic value. It returns the path in the manifest, or nothing.
-func withhold(fields kinds.Fields, object map[string]any, path tfstate.Path) string {
-	if len(path) == 0 {
-		return ""
-	}
-	f, rest := fields.Named(path[0]), path[1:]
-	if f == nil || f.Secret || len(leaves(object[f.JSON])) == 0 {
-		return ""
-	}
-	entries, _ := object[f.JSON].(map[string]any)
-	items, _ := object[f.JSON].([]any)
-	within := func(prefix string, inner any, rest tfstate.Path) string {
-		block, _ := inner.(map[string]any)
-		if name := withhold(f.Fields, block, rest); name != "" {
-			return prefix + "." + name
-		}
-		return ""
-	}
-	switch shape := f.Schema.Shape; {
-	case len(rest) > 0 && shape.Kind == schema.Object:
-		return within(f.JSON, entries, rest)
-	case len(rest) > 1 && shape.Kind == schema.List && f.Single:
-		return within(f.JSON, entries, rest[1:])
-	case len(rest) > 1 && shape.Kind == schema.List && shape.Elem.Kind == schema.Object:
-		if i, err := strconv.Atoi(rest[0]); err == nil && i >= 0 && i < len(items) {
-			return within(fmt.Sprintf("%s[%d]", f.JSON, i), items[i], rest[1:])
-		}
-	case len(rest) > 1 && shape.Kind == schema.Map && isSecretAt(f.Fields, rest[1:]):
-		return ""
-	case len(rest) > 0 && shape.Kind == schema.Map && !strings.ContainsAny(rest[0], `]*"'`):
-		if entries[rest[0]] == nil {
-			return ""
-		}
-		delete(entries, rest[0])
-		return f.JSON + "[" + rest[0] + "]"
-	case shape.Kind == schema.Set && codec.HoldsSecret(f.Fields):
-		// Terraform marks a whole set for the secret in a member.
-		return ""
-	}
-	delete(object, f.JSON)
-	return f.JSON
-}
-
-func isSecretAt(fields kinds.Fields, path tfstate.Path) bool {
-	f := fields.Named(path[0])
-	return f != nil && f.Secret
-}
-
-// repeating returns the arguments, and keys of maps, that have one of the object's secrets in them.
-func repeating(fields kinds.Fields, forProvider map[string]any, secrets mask.Secrets) (paths []tfstate.Path) {
-	for _, f := range fields {
-		value := forProvider[f.JSON]
-		if f.Secret || codec.HoldsSecret(f.Fields) || !slices.ContainsFunc(leaves(value), secrets.Within) {
-			continue
-		}
-		entries, _ := value.(map[string]any)
-		if f.Schema.Shape.Kind != schema.Map {
-			paths = append(paths, tfstate.Path{f.Schema.Name})
-			continue
-		}
-		for key, entry := range entries {
-			if slices.ContainsFunc(leaves(entry), secrets.Within) {
-				paths = append(paths, tfstate.Path{f.Schema.Name, key})
-			}
-		}
-	}
-	return paths
 }

@@ -142,6 +142,9 @@ func (t *trials) needsState(ctx context.Context, best trial) bool {
 	if slices.ContainsFunc(codec.SecretsIn(fields, o.state.Value), func(secret string) bool { return secret != "" && !slices.Contains(shown, secret) }) {
 		return true
 	}
+	if readable := codec.Leaves(fresh.Value); len(o.leaveAlone) > 0 && slices.ContainsFunc(o.marked, func(secret string) bool { return !slices.Contains(readable, secret) }) {
+		return true
+	}
 	// The rest is worth keeping, but not worth a Secret that nobody has asked for.
 	if t.SecretsOut == "" {
 		return false

@@ -22,6 +22,9 @@ func settleContests(items []*item) {
 		if slices.ContainsFunc(freed[f.InTheWay.Key], f.InTheWay.Is) {
 			c.Held, c.Notes = "", append(c.Notes, "It is created once the external resource that has its name is deleted.")
 		}
+		if c.Action == forecast.Adopt && slices.ContainsFunc(freed[f.Holder.Key], f.Holder.Is) {
+			f.Errors = append(f.Errors, "pruning deletes the external resource that it names. To rename a managed resource, first set the old one's managementPolicies to [Observe]")
+		}
 		if c.Held != "" || len(f.Errors) > 0 {
 			continue
 		}

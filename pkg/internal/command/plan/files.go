@@ -14,6 +14,7 @@ import (
 
 	"github.com/planewright/planewright/pkg/internal/command/documents"
 	"github.com/planewright/planewright/pkg/internal/command/readonly"
+	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
@@ -133,7 +134,20 @@ func (p *planner) putData(ctx context.Context, it *item) {
 		p.warn("%s: %s is encrypted, so the cluster's is used.", it.document.At(""), it)
 		return
 	}
-	p.after.Put(it.Name, readonly.WithStringData(given))
+	given = readonly.WithStringData(given)
+	// If the live one may not be read, the manifest has to do.
+	if live, _ := p.Cluster.Get(it.Name); live != nil {
+		entries, _ := live.Object["data"].(map[string]any)
+		for _, key := range manifest.NotApplied(live, "data") {
+			if _, isGiven, _ := unstructured.NestedFieldNoCopy(given.Object, "data", key); !isGiven && entries[key] != nil {
+				if given.Object["data"] == nil {
+					given.Object["data"] = map[string]any{}
+				}
+				_ = unstructured.SetNestedField(given.Object, entries[key], "data", key) // A fault of its form is found below.
+			}
+		}
+	}
+	p.after.Put(it.Name, given)
 	// The decoder's error may quote a value.
 	if it.Kind == readonly.SecretKind && p.after.Get(ctx, it.Key, &corev1.Secret{}) != nil {
 		it.errors = append(it.errors, it.errorAt("data", "each value must be a string: base64 in data, or text in stringData"))

@@ -91,19 +91,23 @@ func (in *inputs) Secret(ctx context.Context, namespace, name string) (map[strin
 	case publisher == nil || publisher == in.item || (err != nil && !isMissing):
 		return entries, err
 	}
-	// A new object has new secrets, and an update is taken to keep them.
-	if action := publisher.change.Action; action == forecast.Create || action == forecast.Replace || (isMissing && publisher.forecast.Now == nil) {
-		if isHeld := publisher.now != publisher.eventually; !isHeld {
-			return nil, codec.ErrUnknown
-		} else if in.world == eventually {
-			in.heldBy = cmp.Or(in.heldBy, publisher)
-			return nil, codec.ErrUnknown
+	f := publisher.forecast
+	published, isHeld := f.NextConnection, publisher.change.Held != "" || len(f.Errors) > 0
+	switch {
+	case !isMissing && (!publisher.planned || publisher.object == nil || len(f.Errors) > 0):
+		return entries, nil
+	case isHeld && in.world == applied:
+		if published = f.Connection; published == nil {
+			return entries, err
 		}
+	case isHeld && (f.Republishes() || published == nil):
+		in.heldBy = cmp.Or(in.heldBy, publisher)
 	}
-	if len(publisher.forecast.Connection) == 0 {
-		return entries, err
+	if published == nil {
+		return nil, codec.ErrUnknown
 	}
-	published := maps.Clone(publisher.forecast.Connection)
+	// A value that the cloud does not give again stays in the Secret.
+	published = maps.Clone(published)
 	for name, value := range entries {
 		if len(published[name]) == 0 {
 			published[name] = value

@@ -97,6 +97,9 @@ func (p *planner) planItem(ctx context.Context, it *item) outcome {
 	if o.change.Notes = append(o.change.Notes, in.notes...); in.heldBy != nil && len(f.Errors) == 0 && f.Action != forecast.None {
 		o.eventually = eventual
 	}
+	if key, _ := reconciler.ConnectionKey(it.object); f.Connection != nil && f.Republishes() {
+		o.change.Notes = append(o.change.Notes, fmt.Sprintf("Its connection Secret %s changes. What reads that and is not in the files is not shown.", key.Name))
+	}
 	if it.live != nil && it.role == inFiles && (len(f.Fields) > 0 || f.Action == forecast.Create) {
 		p.findDrift(ctx, it, &o)
 	}

@@ -50,5 +50,5 @@ func (v *View) LogIn(ctx context.Context, mg resource.Managed) (_ engine.Login, 
 
 // Targets reads the targets of references from the view.
 func (v *View) Targets() reference.Targets {
-	return reference.Targets{Client: v, Discovery: v.Cluster.discovery}
+	return reference.Targets{Client: v, Discovery: v.Cluster.discovery, Index: v.selectable}
 }

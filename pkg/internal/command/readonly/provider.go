@@ -67,6 +67,8 @@ type Provider struct {
 type Kind struct {
 	schema.GroupVersionKind
 	Namespaced bool
+	// Twin is the kind in the other scope.
+	Twin *Kind
 	// Engine decodes the kind's definition when it is first called.
 	Engine func() (*engine.Kind, error)
 }
@@ -108,10 +110,9 @@ func (p *Provider) addKind(group kinds.Group, entry kinds.Entry) {
 		}
 		return engine.NewKind(def, p.Settings, p.Config, recovery.Timing{SettlingPeriod: p.SettlingPeriod, Heartbeat: heartbeat}), nil
 	})
-	for _, namespaced := range []bool{false, true} {
-		kind := p.Table.KindOf(group, entry, namespaced)
-		p.Kinds[kind.GroupKind()] = &Kind{kind, namespaced, load}
-	}
+	cluster := &Kind{GroupVersionKind: p.Table.KindOf(group, entry, false), Engine: load}
+	cluster.Twin = &Kind{p.Table.KindOf(group, entry, true), true, cluster, load}
+	p.Kinds[cluster.GroupKind()], p.Kinds[cluster.Twin.GroupKind()] = cluster, cluster.Twin
 }
 
 func converter(versions conversion.Webhook) func(*unstructured.Unstructured, string) (*unstructured.Unstructured, error) {

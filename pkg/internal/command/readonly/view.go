@@ -31,11 +31,14 @@ type View struct {
 	mu sync.RWMutex
 	// written has nil for an object that is deleted.
 	written map[schema.GroupKind]map[client.ObjectKey]*unstructured.Unstructured
+	// writes counts those of each kind, which outdate its indexes.
+	writes  map[schema.GroupKind]int
+	indexes memo[indexKey, index]
 }
 
 // NewView returns the cluster as it is.
 func (p *Provider) NewView() *View {
-	v := &View{Client: p.Cluster.client, Provider: p, written: map[schema.GroupKind]map[client.ObjectKey]*unstructured.Unstructured{}}
+	v := &View{Client: p.Cluster.client, Provider: p, written: map[schema.GroupKind]map[client.ObjectKey]*unstructured.Unstructured{}, writes: map[schema.GroupKind]int{}}
 	v.configs = &providerconfig.Resolver{
 		Finder:   providerconfig.Finder{Client: v, Kinds: p.ConfigKinds(), AllowNamespaced: true},
 		Provider: p.Settings, HandWritten: p.HandWritten, Setup: p.Config.Setup, Reuse: time.Hour, Superseded: p.pool.Retire,
@@ -59,6 +62,7 @@ func (v *View) Put(name Name, object *unstructured.Unstructured) {
 		v.written[name.Kind] = map[client.ObjectKey]*unstructured.Unstructured{}
 	}
 	v.written[name.Kind][name.Key] = object
+	v.writes[name.Kind]++
 }
 
 // Find returns nil for an object that does not exist. The result must not be changed.
