@@ -188,7 +188,8 @@ func TestAPlanKnowsWhatOthersWillWrite(t *testing.T) {
 	const reader = "{kind: Database, metadata: {name: reader}, spec: {forProvider: {name: reader, passwordSecretRef: {name: out, key: attribute.value}}}}\n---\n"
 	const created = `create Database reader: name null -> "reader", passwordSecretRef null -> "(known after apply)"`
 	s.wantPlan(reader+"{kind: Nonce, metadata: {name: pw}, spec: {writeConnectionSecretToRef: {name: out}, forProvider: {name: pw}}}", `create Nonce pw: name null -> "pw"`, created)
-	s.wantPlan(reader+"{apiVersion: random.example.org/v1, kind: Password, metadata: {name: pw}, spec: {writeConnectionSecretToRef: {name: out}}}", created)
+	foreign := s.wantPlan(reader+"{apiVersion: random.example.org/v1, kind: Password, metadata: {name: pw}, spec: {forProvider: {}, writeConnectionSecretToRef: {name: out}}}", created)
+	contains(t, "the warning", foreign.Stderr, "the cluster has no kind Password.random.example.org")
 
 	// The config and its credentials are only in the files.
 	s.Server.Account("other").Put(bucketType, "logs", cloud.Fields{"name": "logs", "zone": "a", "size": 10, "versioned": true})

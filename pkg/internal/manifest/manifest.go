@@ -66,6 +66,9 @@ func (p Part) value(object metav1.Object) any {
 	return nil
 }
 
+// In reports whether an object has the part.
+func (p Part) In(object metav1.Object) bool { return p.value(object) != nil }
+
 // Get returns a copy of a part that is an object, with exact numbers. It is empty where there is no such part.
 func (p Part) Get(object metav1.Object) (map[string]any, error) {
 	value := p.value(object)

@@ -52,13 +52,14 @@ type source struct {
 const quotes = "'\"`:"
 
 var (
-	separator = regexp.MustCompile(`(?m)^(---|\.\.\.)([ \t]|\r?$)`)
+	separator = regexp.MustCompile(`(?m)^(---|\.\.\.)([ \t]|$)`)
+	lineEnds  = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	yamlLine  = regexp.MustCompile(`(?s)^.*?line (\d+): `)
 )
 
 // Parse returns the objects in YAML or JSON, with each List replaced by its items.
 func Parse(file string, text []byte) (found []Document, faults []Fault) {
-	for _, s := range split(file, text) {
+	for _, s := range split(file, []byte(lineEnds.Replace(string(text)))) {
 		data, err := yaml.YAMLToJSON(s.text)
 		if json.Valid(s.text) {
 			// Not all JSON is YAML.
@@ -88,7 +89,7 @@ func split(file string, text []byte) (sources []*source) {
 			break
 		}
 		end := int(values.InputOffset())
-		cut(end, len(text)-len(bytes.TrimLeft(text[end:], "\r\n")))
+		cut(end, len(text)-len(bytes.TrimLeft(text[end:], "\n")))
 	}
 	start := from
 	for _, at := range separator.FindAllIndex(text[start:], -1) {

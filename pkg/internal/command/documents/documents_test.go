@@ -35,6 +35,7 @@ func TestParse(t *testing.T) {
 	}{
 		"helm's output":                 {"---\n# Source: a\n" + object("a") + "--- # next\n\n---\n" + object("b"), []string{"a at 6", "b at 13"}},
 		"Windows line ends":             {strings.ReplaceAll(object("a")+"---\n"+object("b"), "\n", "\r\n"), []string{"a at 4", "b at 9"}},
+		"only carriage returns":         {strings.ReplaceAll(object("a")+"---\n"+object("b"), "\n", "\r"), []string{"a at 4", "b at 9"}},
 		"the end of a document":         {object("a") + "...\n" + object("b"), []string{"a at 4", "b at 9"}},
 		"dashes inside a text":          {object("a") + "text: |\n  ---\n  b\n", []string{"a at 4"}},
 		"lists in a list":               {"apiVersion: v1\nkind: List\nitems:\n- " + inJSON("a") + "\n- {apiVersion: v1, kind: AList, items: [\n  " + inJSON("b") + "]}", []string{"a at 4", "b at 6"}},

@@ -165,7 +165,11 @@ func (p *planner) passOver(d documents.Document) {
 		p.result.Errors = append(p.result.Errors, Error{d.At("kind"), name.String(), fmt.Sprintf("neither this provider nor the cluster has the kind %s", name.Kind)})
 		return
 	}
-	p.result.PassedOver++
+	if p.result.PassedOver++; errors.Is(err, readonly.ErrNotInstalled) && !p.unknownKinds[name.Kind] && manifest.ForProvider.In(d.Unstructured) {
+		// It may be one of ours, mistyped.
+		p.unknownKinds[name.Kind] = true
+		p.warn("%s: the cluster has no kind %s, so it is passed over.", d.At("apiVersion"), name.Kind)
+	}
 	if secret, _, _ := unstructured.NestedStringMap(d.Object, "spec", "writeConnectionSecretToRef"); secret["name"] != "" {
 		p.awaited[secretName(client.ObjectKey{Namespace: cmp.Or(secret["namespace"], name.Key.Namespace), Name: secret["name"]})] = true
 	}

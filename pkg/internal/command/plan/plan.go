@@ -13,6 +13,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/planewright/planewright/pkg/internal/command/documents"
 	"github.com/planewright/planewright/pkg/internal/command/forecast"
@@ -137,14 +138,16 @@ type planner struct {
 	publishers map[readonly.Name]*item
 	// awaited has what other providers will make: their new resources, and those resources' connection Secrets.
 	awaited map[readonly.Name]bool
-	result  Result
+	// unknownKinds have had their warning.
+	unknownKinds map[schema.GroupKind]bool
+	result       Result
 }
 
 // Run fails only if the context ends. Any other error is in the result.
 func Run(ctx context.Context, provider *readonly.Provider, r Request) (Result, error) {
 	p := &planner{
 		Request: r, Provider: provider, before: provider.NewView(), after: provider.NewView(),
-		byName: map[readonly.Name]*item{}, publishers: map[readonly.Name]*item{}, awaited: map[readonly.Name]bool{},
+		byName: map[readonly.Name]*item{}, publishers: map[readonly.Name]*item{}, awaited: map[readonly.Name]bool{}, unknownKinds: map[schema.GroupKind]bool{},
 	}
 	for _, fault := range r.Faults {
 		p.result.Errors = append(p.result.Errors, Error{Place: fault.Place, Message: fault.Message})

@@ -73,13 +73,13 @@ func Parse(text []byte) ([]Instance, error) {
 		return nil, errors.New("it is a plan, not a state. Run show -json without a plan file")
 	case d.Backend != nil:
 		return nil, errors.New("it only says where the state is kept. Give the output of `terraform state pull`")
-	case d.Version != nil && *d.Version != fileVersion:
+	case d.Version != nil && *d.Version != fileVersion && *d.Version != 0:
 		return nil, fmt.Errorf("it has version %d, and only version %d can be read, which Terraform writes since 0.12", *d.Version, fileVersion)
 	case d.FormatVersion != "" && !strings.HasPrefix(d.FormatVersion, "0.") && !strings.HasPrefix(d.FormatVersion, "1."):
 		return nil, fmt.Errorf("it has the format %q, and only 1.x can be read", d.FormatVersion)
 	case err != nil || d.Schemas != nil:
 		return nil, errNoState
-	case d.Version != nil:
+	case d.Version != nil && *d.Version == fileVersion:
 		return fromFile(d.Resources)
 	case d.FormatVersion != "":
 		return d.Values.Root.instances(nil)

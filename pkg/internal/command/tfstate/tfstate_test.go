@@ -55,6 +55,7 @@ func TestWhatIsNoStateSaysWhy(t *testing.T) {
 		"PK\x03\x04":                "compressed, encrypted or a plan",
 		`{"kind": "Secret"}`:        "neither a state file nor",
 		`{"version": 3}`:            "it has version 3",
+		`{"version": "4"}`:          "neither a state file nor",
 		`{"version": 5}`:            "it has version 5",
 		`{"format_version": "2.0"}`: `the format "2.0"`,
 		`{"serial": 1, "meta": {}, "encrypted_data": "aGk=", "encryption_version": "v0"}`:                 "encrypted",
