@@ -17,6 +17,7 @@ import (
 	"github.com/planewright/planewright/generator/internal/emit/reference"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
 	"github.com/planewright/planewright/generator/internal/layout"
+	"github.com/planewright/planewright/generator/internal/lock"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -138,7 +139,7 @@ func (w *writer) docsCopy() {
 }
 
 func (w *writer) scaffold() {
-	files, err := scaffold.Files(w.in.config)
+	files, err := scaffold.Files(scaffold.Repo{Provider: w.in.config, Locked: w.Lock != nil || w.change.Has(lock.File), Released: scaffold.IsRelease(w.Runtime)})
 	if err != nil {
 		w.fail(err)
 		return

@@ -12,6 +12,7 @@ import (
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
+	"github.com/planewright/planewright/generator/internal/lock"
 	"github.com/planewright/planewright/generator/internal/model"
 	"github.com/planewright/planewright/generator/internal/output"
 	"github.com/planewright/planewright/pkg/plugin"
@@ -30,6 +31,9 @@ type Options struct {
 	// Provider picks one of a file's providers, by its address or the end of it.
 	// With Plugin, it is the default of the configuration's Name.
 	Provider string
+
+	// Lock is set by the command line, to the release that Plugin is.
+	Lock *lock.Lock
 
 	// Docs is a folder with the provider's Markdown documentation, or upjet's
 	// provider-metadata.yaml. What is taken from it stays in the repo for later runs.

@@ -27,7 +27,7 @@ func Init(out string, c config.Provider, runtime string) (err error) {
 	if err := module.CheckImportPath(complete.Module); err != nil {
 		return err
 	}
-	files, err := scaffold.Files(complete)
+	files, err := scaffold.Files(scaffold.Repo{Provider: complete})
 	if err != nil {
 		return err
 	}

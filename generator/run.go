@@ -70,7 +70,7 @@ func (r *run) writeAll(ctx context.Context) error {
 	if err := r.inParallel(ctx, jobs); err != nil || ctx.Err() != nil {
 		return err
 	}
-	return r.writePins()
+	return errors.Join(r.writePins(), r.writeLock())
 }
 
 // inParallel joins the jobs' errors in the jobs' order, so that they read the same every time.

@@ -9,6 +9,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -53,14 +56,14 @@ func run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 	if answered {
 		return succeeded
 	} else if err != nil {
-		fmt.Fprintf(stderr, "generator: %v; see --help\n", err)
+		fmt.Fprintf(stderr, "%s: %v; see --help\n", program(), err)
 		return wrongUsage
 	}
 	switch err := c.run(ctx, o, stdout, stderr); {
 	case err == nil:
 		return succeeded
 	case errors.Is(err, generator.ErrNoSchema):
-		fmt.Fprintf(stderr, "generator: %v; use --schema or --plugin\n", generator.ErrNoSchema)
+		fmt.Fprintf(stderr, "%s: %v; use --schema or --plugin\n", program(), generator.ErrNoSchema)
 		return wrongUsage
 	case !errors.Is(err, errFound):
 		printErrors(stderr, err)
@@ -68,37 +71,59 @@ func run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 	return failed
 }
 
-const description = `Write a Crossplane provider from a Terraform provider, or bring one up to date:
+// program is the name to go by in help and errors. A release calls the generator planewright.
+func program() string {
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "planewright") {
+		return "planewright"
+	}
+	return "generator"
+}
 
-    generator --plugin path/to/terraform-provider-tls --out provider-tls
+const description = `Write a Crossplane provider from a Terraform provider:
 
-There are three more commands, each with its own --help:
+    %[1]s new hashicorp/tls@4.3.0 --out provider-tls
 
-    generator init NAME --out DIR            start a repo for a provider that is linked in
-    generator diff OLD_CRD_DIR NEW_CRD_DIR   report what changed in an API
-    generator package                        build the Crossplane package
+With no command, it writes a repo from --plugin or --schema, or brings one up to date. Each command has its own --help:
 
-The exit code is 0 on success, 1 on failure or when --check or diff finds something, and 2 on wrong usage.`
+    new SOURCE[@VERSION] --out DIR   start a repo from a provider's address
+    init NAME --out DIR              start a repo for a provider that is linked in
+    package                          build the Crossplane package
+    lock [SOURCE@]VERSION            move a repo to another release of the provider
+    fetch                            download the locked binary, and print its path
+    diff OLD_CRD_DIR NEW_CRD_DIR     report what changed in an API
+    suffices                         say whether generating in a repo needs Go
+
+The exit code is 0 on success, 1 on failure or when --check, diff or suffices finds something, and 2 on wrong usage.`
 
 // parse reports answered if it printed the help or the version.
 func parse(args []string, stdout io.Writer) (c command, answered bool, err error) {
-	name, help := "generator", description
-	c = &generateCommand{}
+	name := program()
+	c, help := &generateCommand{}, fmt.Sprintf(description, name)
 	for _, sub := range []struct {
 		name, help string
 		flags      command
 	}{
+		{"new", "Start a repo, at the latest edition, from a Terraform provider that is found as OpenTofu finds it.", &newCommand{}},
 		{"init", "Start a repo for a Terraform provider that is to be linked in, and whose schema comes from its Go code.", &initCommand{}},
-		{"diff", "Report the kinds and fields that changed between two folders of CRDs, and exit with 1 if a change is breaking.", &diffCommand{}},
 		{"package", "Build a provider repo into a Crossplane package, with no container engine.", &packageCommand{}},
+		{"lock", "Regenerate a repo from a release of its Terraform provider, and lock it to that release.", &lockCommand{}},
+		{"fetch", "Download the binary that a repo is locked to, verify it, and print its path.", &fetchCommand{}},
+		{"diff", "Report the kinds and fields that changed between two folders of CRDs, and exit with 1 if a change is breaking.", &diffCommand{}},
+		{"suffices", "Exit with 0 if this program can take the place of a repo's own generator, and else say why not.", &sufficesCommand{}},
 	} {
 		if len(args) > 0 && args[0] == sub.name {
 			c, name, help, args = sub.flags, name+" "+sub.name, sub.help, args[1:]
 			break
 		}
 	}
-	parser, err := kong.New(c, kong.Name(name), kong.Description(help),
-		kong.Vars{"version": "planewright " + generator.Version()}, kong.Writers(stdout, io.Discard), kong.Exit(func(int) { answered = true }))
+	texts := kong.Vars{
+		"version": "planewright " + generator.Version(), "unsigned": "Accept a release for which the registry has no key of the publisher.",
+		"edition": "1", "without": "With neither flag, the schema is the repo's config/schema.json.",
+	}
+	if _, isNew := c.(*newCommand); isNew {
+		texts["edition"], texts["without"] = strconv.Itoa(config.LatestEdition), "Either flag takes the place of the address."
+	}
+	parser, err := kong.New(c, kong.Name(name), kong.Description(help), texts, kong.Writers(stdout, io.Discard), kong.Exit(func(int) { answered = true }))
 	if err == nil {
 		_, err = parser.Parse(args)
 	}

@@ -6,25 +6,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/alecthomas/kong"
-	"golang.org/x/term"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator"
 	"github.com/planewright/planewright/generator/internal/handwritten"
+	"github.com/planewright/planewright/generator/internal/lock"
 	"github.com/planewright/planewright/pkg/plugin"
 )
 
 type generateCommand struct {
+	generateFlags
+
+	Check   bool             `help:"Write nothing, list the stale, missing and hand-edited files, and exit with 1 if there are any."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	// release is the one that Plugin is, if the repo is to be locked to it.
+	release *lock.Lock
+}
+
+// generateFlags are those that a first run shares with any other.
+type generateFlags struct {
 	Schema string `xor:"source" placeholder:"FILE" help:"The output of 'terraform providers schema -json' or 'tofu providers schema -json'; - is standard input."`
-	Plugin string `xor:"source" placeholder:"BINARY" help:"The Terraform provider's binary, to ask for its schema. With neither flag, the schema is the repo's config/schema.json."`
+	Plugin string `xor:"source" placeholder:"BINARY" help:"The Terraform provider's binary, to ask for its schema. ${without}"`
 	Out    string `required:"" placeholder:"DIR" help:"The provider repo to write or update."`
 
 	Config    string   `placeholder:"FILE" help:"The configuration. The default is the repo's config/provider.yaml."`
-	Edition   int      `placeholder:"N" help:"The edition of the defaults. Edition 2 infers names, references and recovery; the default is 1."`
+	Edition   int      `placeholder:"N" help:"The edition of the defaults. Edition 2 infers names, references and recovery; the default is ${edition}."`
 	Include   []string `sep:"none" placeholder:"REGEX" help:"Take only the resource types that match. Repeatable."`
 	Exclude   []string `sep:"none" placeholder:"REGEX" help:"Leave out the resource types that match. Repeatable."`
 	Provider  string   `placeholder:"NAME" help:"Which provider to take from a file that has several."`
@@ -33,9 +43,7 @@ type generateCommand struct {
 	Docs      string   `placeholder:"DIR|FILE" help:"The provider's Markdown docs, or upjet's provider-metadata.yaml, for descriptions, examples and references. The repo keeps what is taken."`
 	Runtime   string   `placeholder:"DIR|VERSION" help:"The Planewright that a new repo requires. The default is this one."`
 
-	Report  string           `placeholder:"FILE" help:"Write each kind's names, recovery and references there as JSON, with all the warnings."`
-	Check   bool             `help:"Write nothing, list the stale, missing and hand-edited files, and exit with 1 if there are any."`
-	Version kong.VersionFlag `help:"Print the version."`
+	Report string `placeholder:"FILE" help:"Write each kind's names, recovery and references there as JSON, with all the warnings."`
 }
 
 func (f *generateCommand) run(ctx context.Context, o Options, stdout, stderr io.Writer) error {
@@ -60,13 +68,15 @@ func (f *generateCommand) generate(ctx context.Context, linked Options, stderr i
 	// With a faulty configuration the run is a check, to find the other faults.
 	c, configErr := f.config(linked)
 	o := generator.Options{Out: f.Out, Schema: f.Schema, Provider: f.Provider, Docs: f.Docs, RepoConfig: linked.Config, Config: c, Runtime: f.Runtime, Check: f.Check || configErr != nil}
+	if o.Lock = f.release; f.release != nil {
+		o.Provider = f.release.Source.Type
+	}
 	if f.Plugin != "" {
 		o.Plugin = plugin.Binary(f.Plugin)
 	} else if f.Schema == "" {
 		o.Plugin = linked.Plugin
 	}
-	if file, ok := stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		const clearLine = "\r\x1b[K"
+	if isTerminal(stderr) {
 		fmt.Fprint(stderr, "Reading the schema")
 		defer fmt.Fprint(stderr, clearLine)
 		o.Progress = func(done, total int) { fmt.Fprintf(stderr, clearLine+"Generating: %d of %d kinds", done, total) }
@@ -89,7 +99,7 @@ func (f *generateCommand) generate(ctx context.Context, linked Options, stderr i
 }
 
 // config lets each flag take the place of the key of its name.
-func (f *generateCommand) config(linked Options) (c *config.Provider, err error) {
+func (f *generateFlags) config(linked Options) (c *config.Provider, err error) {
 	switch {
 	case f.Config != "":
 		c, err = config.Load(f.Config)

@@ -7,15 +7,18 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/planewright/planewright/generator"
+	"github.com/planewright/planewright/generator/internal/address"
+	"github.com/planewright/planewright/generator/internal/lock"
 	"github.com/planewright/planewright/generator/internal/packaging"
 )
 
 type packageCommand struct {
 	Repo     string   `default:"." placeholder:"DIR" help:"The provider repo. The default is this folder."`
-	Plugin   []string `sep:"none" placeholder:"BINARY" help:"The Terraform provider's Linux binary, unless it is linked in. Give one for each architecture."`
-	Platform []string `placeholder:"linux/ARCH" help:"linux/amd64, linux/arm64, or both. The default is those of the plugins, or both for a linked provider."`
+	Plugin   []string `sep:"none" placeholder:"BINARY" help:"The Terraform provider's Linux binary, unless it is linked in or locked. Give one for each architecture."`
+	Platform []string `placeholder:"linux/ARCH" help:"linux/amd64, linux/arm64, or both. The default is those of the plugins or the lock, or both for a linked provider."`
 	Base     string   `placeholder:"IMAGE" help:"The image to build on. The default is none."`
 	CA       string   `name:"ca-certificates" placeholder:"FILE" help:"Further certificates for the provider to trust, in PEM form."`
 	Member   []string `placeholder:"NAME" help:"Build only these packages of a family."`
@@ -47,9 +50,9 @@ func (f *packageCommand) run(ctx context.Context, linked Options, stdout, stderr
 		o.Repo = filepath.Join(f.Repo, "cmd", "provider-workspace")
 		return packaging.Build(ctx, o)
 	}
-	report, err := (&generateCommand{Out: f.Repo, Check: true}).generate(ctx, linked, stderr)
+	report, err := (&generateCommand{generateFlags: generateFlags{Out: f.Repo}, Check: true}).generate(ctx, linked, stderr)
 	if errors.Is(err, generator.ErrNoSchema) {
-		return fmt.Errorf("%s is no provider repo; run this in one, or name one with --repo", f.Repo)
+		return notARepo(f.Repo)
 	} else if err != nil {
 		return err
 	}
@@ -58,5 +61,31 @@ func (f *packageCommand) run(ctx context.Context, linked Options, stdout, stderr
 		return errFound
 	}
 	o.Provider = report
+	if len(o.Plugins) == 0 && !o.Linked {
+		if o.Plugins, err = f.lockedPlugins(ctx, stderr); err != nil {
+			return err
+		}
+	}
 	return packaging.Build(ctx, o)
+}
+
+// lockedPlugins fetches the binaries to package. A repo with no lock has none.
+func (f *packageCommand) lockedPlugins(ctx context.Context, stderr io.Writer) ([]string, error) {
+	l, err := lock.Read(f.Repo)
+	if l == nil || err != nil {
+		return nil, err
+	}
+	if err := packaging.CheckPlatforms(f.Platform); err != nil {
+		return nil, err
+	}
+	platforms := slices.DeleteFunc([]address.Platform{address.LinuxAMD64, address.LinuxARM64}, func(p address.Platform) bool {
+		if len(f.Platform) == 0 {
+			return l.Platforms[p] == nil
+		}
+		return !slices.Contains(f.Platform, p.Path())
+	})
+	if len(platforms) == 0 {
+		return nil, fmt.Errorf("%s has %s for neither linux/amd64 nor linux/arm64, and a package needs one", lock.File, l)
+	}
+	return fetchLocked(ctx, l, platforms, stderr)
 }

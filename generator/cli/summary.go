@@ -14,7 +14,7 @@ import (
 
 func printErrors(w io.Writer, err error) {
 	for line := range strings.SplitSeq(err.Error(), "\n") {
-		fmt.Fprintln(w, "generator:", line)
+		fmt.Fprintln(w, program()+":", line)
 	}
 }
 

@@ -113,6 +113,13 @@ func (c *Change) Close() error {
 // Has reports whether the folder had anything at the path.
 func (c *Change) Has(file string) bool { return !c.wasEmpty && !isAbsent(c.target(file)) }
 
+// Outdates reports whether the run replaces a file that was as an earlier run left it.
+func (c *Change) Outdates(file string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.files[file] == outdated
+}
+
 func (c *Change) target(file string) string { return filepath.Join(c.root, filepath.FromSlash(file)) }
 
 // Generate gives a file its header and body. It refuses to replace a file that is not ours.

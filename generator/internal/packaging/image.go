@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -119,10 +118,8 @@ func (b *builder) image(ctx context.Context, dir string, p *xpkg, runtime v1.Ima
 	}
 	fmt.Fprintf(b.Log, "Building %s for linux/%s\n", p.name, config.Architecture)
 	program := filepath.Join(dir, "provider-"+config.Architecture)
-	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", program, "./"+p.main)
-	build.Dir, build.Env = b.Repo, append(os.Environ(), "CGO_ENABLED=0", "GOOS=linux", "GOARCH="+config.Architecture)
-	if printed, err := build.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("go build ./%s: %w\n%s", p.main, err, strings.TrimSpace(string(printed)))
+	if err := b.compile(ctx, p.main, config.Architecture, program); err != nil {
+		return nil, err
 	}
 	layer, err := layerOf(dir, entry{path: providerPath, mode: 0o755, parts: []part{{file: program}}})
 	if err != nil {

@@ -39,7 +39,7 @@ func (p binary) pathIn(provider string) string {
 // plugins returns a binary for each architecture to build for.
 func (b *builder) plugins(ctx context.Context) ([]binary, error) {
 	if len(b.Plugins) == 0 && !b.Linked && !b.Workspace {
-		return nil, errors.New("no Terraform provider is linked in, so --plugin must name its Linux binary")
+		return nil, errors.New("no Terraform provider is linked in or locked, so --plugin must name its Linux binary")
 	}
 	available := []binary{{arch: "amd64"}, {arch: "arm64"}}
 	if len(b.Plugins) > 0 {
@@ -48,23 +48,33 @@ func (b *builder) plugins(ctx context.Context) ([]binary, error) {
 	for _, file := range b.Plugins {
 		found, err := b.inspect(ctx, file)
 		if err != nil {
-			return nil, fmt.Errorf("--plugin %s: %w", file, err)
+			return nil, fmt.Errorf("the plugin %s: %w", file, err)
 		}
 		if slices.ContainsFunc(available, func(other binary) bool { return other.arch == found.arch }) {
-			return nil, fmt.Errorf("--plugin %s is the second for linux/%s", file, found.arch)
+			return nil, fmt.Errorf("the plugin %s is the second for linux/%s", file, found.arch)
 		}
 		available = append(available, found)
 	}
 	slices.SortFunc(available, func(x, y binary) int { return strings.Compare(x.arch, y.arch) })
+	if err := CheckPlatforms(b.Platforms); err != nil {
+		return nil, err
+	}
 	for _, platform := range b.Platforms {
-		if platform != "linux/amd64" && platform != "linux/arm64" {
-			return nil, fmt.Errorf("--platform %s is neither linux/amd64 nor linux/arm64", platform)
-		}
 		if !slices.ContainsFunc(available, func(p binary) bool { return "linux/"+p.arch == platform }) {
 			return nil, fmt.Errorf("no --plugin is for %s", platform)
 		}
 	}
 	return slices.DeleteFunc(available, func(p binary) bool { return len(b.Platforms) > 0 && !slices.Contains(b.Platforms, "linux/"+p.arch) }), nil
+}
+
+// CheckPlatforms refuses those that no package can be built for.
+func CheckPlatforms(platforms []string) error {
+	for _, platform := range platforms {
+		if platform != "linux/amd64" && platform != "linux/arm64" {
+			return fmt.Errorf("--platform %s is neither linux/amd64 nor linux/arm64", platform)
+		}
+	}
+	return nil
 }
 
 // inspect describes a plugin, if the package could run it.

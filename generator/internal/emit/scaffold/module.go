@@ -20,9 +20,15 @@ const (
 	unreleased = "v0.0.0"
 )
 
+// release is set by the linker in a released binary, which is built from a checkout too.
+var release string
+
 // Version returns the release of Planewright in this program. It is empty if the
 // program was built from a checkout.
 func Version() string {
+	if release != "" {
+		return release
+	}
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
 		return ""
@@ -52,6 +58,12 @@ func Module(path, requirement string) ([]byte, error) {
 		return nil, fmt.Errorf("making %s: %w", ModuleFile, err)
 	}
 	return file.Format()
+}
+
+// IsRelease reports whether a requirement, as Module takes it, is a tagged version.
+func IsRelease(requirement string) bool {
+	version, checkout, err := locate(requirement)
+	return err == nil && checkout == "" && !module.IsPseudoVersion(version)
 }
 
 func locate(requirement string) (version, checkout string, err error) {

@@ -32,8 +32,18 @@ var textFiles = map[string]string{
 	".gitattributes": "gitattributes", ".github/workflows/check.yaml": "workflow", runtimeFile: "runtime",
 }
 
-// Files returns the scaffold by path, except for go.mod. c has its Name, Module and RootGroup.
-func Files(c *config.Provider) (map[string][]byte, error) {
+// Repo is what the scaffold depends on.
+type Repo struct {
+	// Provider has its Name, Module and RootGroup.
+	*config.Provider
+	// Locked is set if the repo fetches its Terraform provider by itself.
+	Locked bool
+	// Released is set if the Planewright that it requires may have a binary to download.
+	Released bool
+}
+
+// Files returns the scaffold by path, except for go.mod.
+func Files(r Repo) (map[string][]byte, error) {
 	parsed, err := template.ParseFS(templates, "templates/*")
 	if err != nil {
 		return nil, fmt.Errorf("reading the scaffold: %w", err)
@@ -41,19 +51,19 @@ func Files(c *config.Provider) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for file, name := range textFiles {
 		var text bytes.Buffer
-		if err := parsed.ExecuteTemplate(&text, name+".tmpl", c); err != nil {
+		if err := parsed.ExecuteTemplate(&text, name+".tmpl", r); err != nil {
 			return nil, fmt.Errorf("making %s: %w", file, err)
 		}
 		files[file] = text.Bytes()
 	}
-	for file, source := range goFiles(c) {
+	for file, source := range goFiles(r.Provider) {
 		var text bytes.Buffer
 		if err := source.Render(&text); err != nil {
 			return nil, fmt.Errorf("making %s: %w", file, err)
 		}
 		files[file] = text.Bytes()
 	}
-	files[ConfigFile], err = Config(c)
+	files[ConfigFile], err = Config(r.Provider)
 	return files, err
 }
 
