@@ -1,4 +1,4 @@
-.PHONY: help tools test test-race compile-race test-full test-faults demo generate lint bench-generate bench-runtime
+.PHONY: help tools test test-race compile-race test-full test-faults demo generate lint release bench-generate bench-runtime
 
 # Packages are built without cgo. With the same setting everywhere, each dependency is compiled once.
 export CGO_ENABLED := 0
@@ -40,6 +40,14 @@ lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.work/lint
 lint: tools ## Run go vet and golangci-lint.
 	go vet -tags full ./...
 	PATH="$(CURDIR)/.tools/conda/bin:$$PATH" golangci-lint run
+
+# Only a version that Go can require is taken, since a released binary writes it into each new go.mod.
+release: export RELEASE_VERSION = $(VERSION)
+release: ## Build the archives and checksums of VERSION into dist.
+	@printf '%s\n' "$$RELEASE_VERSION" | grep -Eqx 'v[01](\.(0|[1-9][0-9]*)){2}(-[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*)?' || \
+		{ echo "Give a version such as VERSION=v0.1.0." >&2; exit 2; }
+	@hack/tools.sh release
+	PATH="$(CURDIR)/.tools/release/bin:$$PATH" goreleaser release --snapshot --clean --parallelism 1 --timeout 2h $(ARGS)
 
 bench-generate: tools ## Measure the generator beside upjet's.
 	go run ./hack/bench/generate $(ARGS)

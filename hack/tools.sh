@@ -1,10 +1,11 @@
 #!/bin/sh
 # Installs the programs that the tests and the demo run, at pinned versions, into .tools.
 #
-#   hack/tools.sh [cluster|all]
+#   hack/tools.sh [cluster|all|release]
 #
 # "cluster" is the API server and kubectl, which is all that the demo needs. Without
 # micromamba they come from setup-envtest, and ENVTEST_INDEX can name a mirror of its index.
+# "release" is what `make release` needs, and no test.
 set -eu
 
 cluster="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16"
@@ -13,14 +14,16 @@ terraform-provider-aws=6.46.0 terraform-provider-google=7.33.0 terraform-provide
 terraform-provider-local=2.9.0 terraform-provider-random=3.9.0 terraform-provider-time=0.14.0 terraform-provider-tls=4.3.0"
 # An earlier release, to upgrade from.
 earlier="terraform-provider-tls=3.1.0"
+release="goreleaser=2.11.2"
 setup_envtest=sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.2
 envtest_kubernetes=1.34.1
 
 case "${1:-all}" in
 cluster) packages=$cluster ;;
 all) packages="$cluster $rest" ;;
+release) ;;
 *)
-	echo "usage: $0 [cluster|all]" >&2
+	echo "usage: $0 [cluster|all|release]" >&2
 	exit 2
 	;;
 esac
@@ -42,6 +45,14 @@ provide() {
 		fi
 	done
 }
+
+if [ "${1:-all}" = release ]; then
+	provide release "$release" || command -v goreleaser >/dev/null || {
+		echo "Neither micromamba nor goreleaser is on PATH." >&2
+		exit 1
+	}
+	exit 0
+fi
 
 # shellcheck disable=SC2086 # one word per package
 if provide conda $packages && { [ "${1:-all}" != all ] || provide earlier $earlier; }; then
