@@ -130,8 +130,9 @@ func (c *Client) lockPlatform(ctx context.Context, t target, o *offer, needed bo
 	}
 	if !needed {
 		switch isLinux := t.platform == address.LinuxAMD64 || t.platform == address.LinuxARM64; {
+		case locked.Contradicts(claimed):
+			// Only the download can tell whether it was just packed anew.
 		case locked != nil:
-			// What is locked stays, and a difference shows when it is fetched.
 			return "", nil
 		case len(claimed) > 0:
 			t.release.Platforms[t.platform] = claimed.With(nil)

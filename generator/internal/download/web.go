@@ -10,14 +10,16 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"strings"
 	"time"
+	"unicode"
 
 	svchost "github.com/hashicorp/terraform-svchost"
 
 	"github.com/planewright/planewright/generator/internal/cliconfig"
 )
 
-// maxDocument bounds all that is not an archive. The aws provider's list of versions has under 1 MiB.
+// maxDocument bounds all that is not an archive.
 const maxDocument = 16 << 20
 
 // web makes the requests.
@@ -47,13 +49,16 @@ func newWeb(transport http.RoundTripper, config *cliconfig.Config, log io.Writer
 }
 
 func (w *web) token(host svchost.Hostname) (token string, err error) {
-	token, known := w.tokens[host]
-	if !known {
-		if token, err = w.config.Token(host); err == nil {
-			w.tokens[host] = token
-		}
+	if token, known := w.tokens[host]; known {
+		return token, nil
 	}
-	return token, err
+	if token, err = w.config.Token(host); err != nil {
+		return "", err
+	} else if strings.ContainsFunc(token, unicode.IsControl) {
+		return "", fmt.Errorf("the token for %s has a line break or another control character in it", host.ForDisplay())
+	}
+	w.tokens[host] = token
+	return token, nil
 }
 
 // get reads a document, with the credentials of host unless that is empty.
@@ -78,7 +83,7 @@ func (w *web) getJSON(ctx context.Context, target *url.URL, host svchost.Hostnam
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(found.body, []byte("\ufeff")), into); err != nil {
+	if err := json.Unmarshal(found.body, into); err != nil {
 		return nil, fmt.Errorf("%s is not the JSON that the protocol asks for: %w", shown(target.String()), err)
 	}
 	return found.at, nil
@@ -145,6 +150,10 @@ func (w *web) request(ctx context.Context, target string, host svchost.Hostname,
 	}
 	return nil
 }
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 // roundTrip keeps a redirect from leaving TLS, and from taking a token to another server.
 func (w *web) roundTrip(r *http.Request) (*http.Response, error) {

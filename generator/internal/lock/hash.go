@@ -46,6 +46,11 @@ func (hs Hashes) Agrees(other Hashes) bool {
 	return slices.ContainsFunc(hs, func(h Hash) bool { return slices.Contains(other, h) })
 }
 
+// Contradicts reports whether two sets can be compared, and do not agree.
+func (hs Hashes) Contradicts(other Hashes) bool {
+	return !hs.Agrees(other) && slices.ContainsFunc(hs, func(h Hash) bool { return other.Has(h.Scheme()) })
+}
+
 // Has reports whether a hash is of the scheme.
 func (hs Hashes) Has(scheme string) bool {
 	return slices.ContainsFunc(hs, func(h Hash) bool { return h.Scheme() == scheme })

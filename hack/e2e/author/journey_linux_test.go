@@ -56,7 +56,9 @@ func TestFromABinaryToAPackage(t *testing.T) {
 		t.Fatalf("the manual has %d steps, and this test %d", len(steps), len(printed))
 	}
 	for i, step := range steps {
-		term.run(step, printed[i]...)
+		if term.run(step, printed[i]...); i == 0 {
+			term.run("test ! -e go.sum && make check", "is up to date")
+		}
 	}
 	term.run("cat package/crds/ca.tls.example.org_certificates.yaml", "certRequestPemRef:", "certRequestPemSelector:")
 	term.fail("make package BASE="+pushBase(t, map[string]string{"/etc/passwd": "/etc/passwd"}, host+"/bare:v1"), "the base image lacks /lib", "the ELF interpreter of "+plugin)
@@ -115,7 +117,8 @@ func pushAndUpgrade(term *terminal, host string, image v1.Image) {
 	term.fail(`make package PLUGIN="$EARLIER"`, "is not the release that the repo was generated from")
 	family(term, host)
 	term.fail(`make upgrade PLUGIN="$EARLIER"`, "field removed: v1alpha1 status.atProvider.publicKeyFingerprintSha256 (breaking)", "breaking.")
-	term.run("make check", "is up to date")
+	term.run("make check PLUGIN=", "is up to date")
+	term.run(`cp -R . ../copy && make -C ../copy generate PLUGIN="$PLUGIN" && grep -q publicKeyFingerprintSha256 ../copy/package/crds/tls.example.org_privatekeys.yaml`)
 	term.run(`cp config/schema.json ../same.json && make upgrade PLUGIN= SCHEMA=../same.json`, "0 changes, 0 breaking.")
 }
 
