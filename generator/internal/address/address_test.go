@@ -13,7 +13,7 @@ func TestParseRequest(t *testing.T) {
 		"hashicorp/tls":                         "registry.opentofu.org/hashicorp/tls latest",
 		"HashiCorp/TLS@4.3.0":                   "registry.opentofu.org/hashicorp/tls 4.3.0",
 		"registry.terraform.io/hashicorp/tls":   "registry.terraform.io/hashicorp/tls latest",
-		"Example.com:8443/acme/db@>= 1.2, < 2 ": "example.com:8443/acme/db >= 1.2, < 2",
+		"Example.com:8443/acme/db@ >= 1.2, < 2": "example.com:8443/acme/db >= 1.2, < 2",
 		"example.com:443/acme/db@latest":        "example.com/acme/db latest",
 	} {
 		r, err := ParseRequest(text)

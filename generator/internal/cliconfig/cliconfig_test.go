@@ -83,7 +83,7 @@ func TestEveryFormOfAFileSaysTheSame(t *testing.T) {
 	powerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(windows)
 	testbed.Must(t, err)
 	for name, text := range map[string]string{
-		"HCL": inHCL, "CRLF": windows, "BOM": "\ufeff" + inHCL, "UTF-16": powerShell,
+		"HCL": inHCL, "CRLF": windows, "CR": strings.ReplaceAll(inHCL, "\n", "\r"), "BOM": "\ufeff" + inHCL, "UTF-16": powerShell,
 		"JSON objects": `{"provider_installation": {"filesystem_mirror": ` + folder + `, "network_mirror": ` + network + `, "direct": ` + direct + `}, ` + jsonRest,
 		"JSON lists":   `{"provider_installation": [{"filesystem_mirror": [` + folder + `], "network_mirror": [` + network + `], "direct": [` + direct + `]}], ` + jsonRest,
 	} {

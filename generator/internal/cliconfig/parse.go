@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 
 	"github.com/hashicorp/hcl"
 	"github.com/hashicorp/hcl/hcl/ast"
@@ -26,7 +27,8 @@ func (c *Config) add(data []byte) error {
 	if err != nil {
 		return err
 	}
-	root, err := parse(data)
+	// With old Mac line ends, a first comment would hide all the rest.
+	root, err := parse([]byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))))
 	if err != nil {
 		return err
 	}
