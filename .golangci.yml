@@ -237,6 +237,19 @@ linters:
             - github.com/planewright/planewright/pkg/internal/command
           deny:
             - {pkg: github.com/planewright/planewright, desc: main only puts the parts together}
+        prebuilt:
+          files: ["${config-path}/pkg/prebuilt/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/planewright/planewright/internal/repotable
+            - github.com/planewright/planewright/pkg/apitypes
+            - github.com/planewright/planewright/pkg/kinds
+            - github.com/planewright/planewright/pkg/provider
+            - github.com/planewright/planewright/pkg/prebuilt
+            - github.com/planewright/planewright/pkg/internal/codec
+            - github.com/planewright/planewright/pkg/internal/host
+          deny:
+            - {pkg: github.com/planewright/planewright, desc: it only stands in for generated code}
         workspace-parts:
           files: ["${config-path}/pkg/workspace/internal/{apis,backend,cli,source,workdir}/**", "!$test"]
           list-mode: lax
@@ -281,6 +294,7 @@ linters:
             - "!${config-path}/pkg/internal/controller/**"
             - "!${config-path}/pkg/internal/command/**"
             - "!${config-path}/pkg/provider/**"
+            - "!${config-path}/pkg/prebuilt/**"
             - "!${config-path}/pkg/workspace/internal/{apis,backend,cli,source,workdir}/**"
             - "!${config-path}/pkg/workspace/*.go"
             - "!${config-path}/pkg/workspace/internal/controller/**"
@@ -313,7 +327,7 @@ linters:
         text: comment on exported type
       # These methods only satisfy Crossplane's interfaces.
       - linters: [revive]
-        path: ^pkg/workspace/internal/apis/
+        path: ^pkg/(workspace/internal/apis|prebuilt/internal/untyped)/
         text: exported method
       # Crossplane's cluster scope and SDKv2 need what is called legacy, and Crossplane grants only the older events.
       - linters: [staticcheck]

@@ -6,6 +6,12 @@ project_name: planewright
 snapshot:
   version_template: '{{ trimprefix .Env.RELEASE_VERSION "v" }}'
 
+# Every archive has the runtime for both architectures of Linux, where planewright looks for it.
+before:
+  hooks:
+    - env CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go build -trimpath "-ldflags=-s -w" -o .work/release/runtimes/provider-linux-amd64 ./cmd/provider
+    - env CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -trimpath "-ldflags=-s -w" -o .work/release/runtimes/provider-linux-arm64 ./cmd/provider
+
 builds:
   - id: planewright
     main: ./cmd/generator
@@ -23,7 +29,10 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [LICENSE, README.md]
+    files:
+      - LICENSE
+      - README.md
+      - {src: .work/release/runtimes/*, dst: runtimes, strip_parent: true, info: {mode: 0755}}
 
 checksum:
   name_template: checksums.txt

@@ -11,6 +11,7 @@ tools: ## Install the pinned tools into .tools.
 
 test: tools ## Run the unit and end-to-end tests.
 	hack/test.sh -timeout 25m ./...
+	PLANEWRIGHT_RUNTIME=prebuilt hack/test.sh -timeout 15m ./hack/e2e/features
 
 # The race detector needs cgo. The packages left out start no goroutine, and their tests take minutes under it.
 RACE_PACKAGES = $$(go list ./pkg/... | grep -vE '/(backend|codec|kinds|lifecycle|schema)$$')
@@ -24,6 +25,8 @@ compile-race:
 
 test-full: tools ## Run those, and the slow tests too.
 	hack/test.sh -timeout 3h -tags full ./...
+	PLANEWRIGHT_RUNTIME=prebuilt hack/test.sh -timeout 1h -tags full ./hack/e2e/features ./hack/e2e/versions
+	PLANEWRIGHT_RUNTIME=compiled hack/test.sh -timeout 1h ./hack/e2e
 
 test-faults: tools ## Interrupt at least 1,000 operations and print the table of outcomes.
 	hack/test.sh -timeout 3h -tags full -v ./hack/faults

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator/internal/emit/crd"
 	"github.com/planewright/planewright/generator/internal/emit/example"
 	"github.com/planewright/planewright/generator/internal/emit/gocode"
@@ -19,6 +20,7 @@ import (
 	"github.com/planewright/planewright/generator/internal/layout"
 	"github.com/planewright/planewright/generator/internal/lock"
 	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/internal/repotable"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -111,12 +113,27 @@ func (w *writer) providerConfigs() {
 	w.write(path.Join(gocode.TableDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Table(dst, w.provider) })
 	w.write(path.Join(gocode.BaseDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Base(dst, w.provider, packages) })
 	w.member(layout.ConfigMember, nil)
-	w.write(path.Join(gocode.BaseDir, gocode.SettingsFile), func(dst []byte) ([]byte, error) {
+	w.write(repotable.IndexFile, func(dst []byte) ([]byte, error) { return gocode.Index(dst, w.provider, needsGo(w.in.config)) })
+	w.write(repotable.SettingsFile, func(dst []byte) ([]byte, error) {
 		stored, err := kinds.EncodeSettings(&kinds.Settings{
 			Config: w.in.schema.Config, Fields: w.configs.Fields, Meta: w.in.schema.Meta, MaxConcurrentCalls: w.in.config.MaxConcurrentCalls,
 		})
 		return append(append(dst, stored...), '\n'), err
 	})
+}
+
+// needsGo says what a configuration has that the prebuilt runtime would run without.
+func needsGo(c *config.Provider) string {
+	switch {
+	case c.Inherited != nil:
+		return "a converted upjet configuration"
+	case len(c.Hooks) > 0 || c.Setup != nil:
+		return "hooks"
+	case c.HandWrittenProviderConfigs:
+		return "hand-written ProviderConfigs"
+	default:
+		return ""
+	}
 }
 
 // schemaCopy keeps the whole schema in the repo, so that it can be regenerated from itself.

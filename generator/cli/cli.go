@@ -90,6 +90,7 @@ With no command, it writes a repo from --plugin or --schema, or brings one up to
     package                          build the Crossplane package
     lock [SOURCE@]VERSION            move a repo to another release of the provider
     fetch                            download the locked binary, and print its path
+    runtime                          print the path of a program that runs the repo
     diff OLD_CRD_DIR NEW_CRD_DIR     report what changed in an API
     suffices                         say whether generating in a repo needs Go
 
@@ -108,6 +109,7 @@ func parse(args []string, stdout io.Writer) (c command, answered bool, err error
 		{"package", "Build a provider repo into a Crossplane package, with no container engine.", &packageCommand{}},
 		{"lock", "Regenerate a repo from a release of its Terraform provider, and lock it to that release.", &lockCommand{}},
 		{"fetch", "Download the binary that a repo is locked to, verify it, and print its path.", &fetchCommand{}},
+		{"runtime", "Print the path of a program that runs a repo on this machine: the prebuilt runtime, or else the repo's own, which it builds.", &runtimeCommand{}},
 		{"diff", "Report the kinds and fields that changed between two folders of CRDs, and exit with 1 if a change is breaking.", &diffCommand{}},
 		{"suffices", "Exit with 0 if this program can take the place of a repo's own generator, and else say why not.", &sufficesCommand{}},
 	} {

@@ -22,6 +22,7 @@ type packageCommand struct {
 	Base     string   `placeholder:"IMAGE" help:"The image to build on. The default is none."`
 	CA       string   `name:"ca-certificates" placeholder:"FILE" help:"Further certificates for the provider to trust, in PEM form."`
 	Member   []string `placeholder:"NAME" help:"Build only these packages of a family."`
+	Compile  bool     `help:"Compile the repo, even if the prebuilt runtime would do."`
 
 	Workspace bool `help:"Build provider-workspace from the Planewright checkout in --repo, on a --base that has git, and tofu or terraform."`
 
@@ -61,6 +62,9 @@ func (f *packageCommand) run(ctx context.Context, linked Options, stdout, stderr
 		return errFound
 	}
 	o.Provider = report
+	if o.Prebuilt, err = chooseRuntime(f.Repo, linked, f.Compile, stdout); err != nil {
+		return err
+	}
 	if len(o.Plugins) == 0 && !o.Linked {
 		if o.Plugins, err = f.lockedPlugins(ctx, stderr); err != nil {
 			return err

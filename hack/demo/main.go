@@ -1,4 +1,4 @@
-// Command demo generates the Crossplane provider for the sandbox, builds it, runs it
+// Command demo generates the Crossplane provider for the sandbox, runs it on the prebuilt runtime
 // against a local API server and a fake cloud, and shows an example become Ready.
 package main
 
@@ -70,11 +70,16 @@ func (d demo) kubeconfig() string { return filepath.Join(d.dir, "kubeconfig") }
 
 func (d demo) run(ctx context.Context) (err error) {
 	log.SetLogger(logr.Discard())
-	d.step("Generating a provider from testdata/sandbox.json, and building it (minutes, the first time)")
-	build, err := harness.SandboxRecipe().Build()
+	d.step("Building the generator, the runtime and a Terraform provider for a fake cloud (minutes, the first time)")
+	plugin, err := testbed.BuildSandbox(6)
 	if err != nil {
 		return err
 	}
+	build, err := harness.Recipe{Name: "demo", Flags: []string{"new", "--plugin", plugin, "--config", testbed.SandboxConfig()}, Prebuilt: true}.Build()
+	if err != nil {
+		return err
+	}
+	d.step("planewright new --plugin terraform-provider-sandbox --config internal/sandbox/provider.yaml")
 	fmt.Fprintf(d.out, "%sThe provider's repo is %s\n", build.Report, build.Dir)
 
 	d.step("Starting an API server with its %d CRDs, a fake cloud and the provider", len(build.CRDs))
@@ -96,7 +101,7 @@ func (d demo) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer logFile.Close()
-	cmd := exec.Command(build.Binaries[0], "--debug", "--poll=10s", "--record-namespace=default", "--metrics-bind-address=0", "--health-probe-bind-address=0")
+	cmd := exec.Command(build.Binaries[0], "--repo", build.Dir, "--plugin", plugin, "--debug", "--poll=10s", "--record-namespace=default", "--metrics-bind-address=0", "--health-probe-bind-address=0")
 	cmd.Env, cmd.Stdout, cmd.Stderr = []string{"KUBECONFIG=" + d.kubeconfig()}, logFile, logFile
 	provider, err := testbed.Start(cmd)
 	if err != nil {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/module"
+
+	"github.com/planewright/planewright/internal/repotable"
 )
 
 // Paths have slashes, and are relative to the repo.
@@ -19,8 +21,8 @@ const (
 	Provider = "cmd/provider"
 	// Family has a main package for each member of a family.
 	Family = "cmd/family"
-	// ConfigMember is the member that has the ProviderConfigs. No group's folder can have its name.
-	ConfigMember = "provider_config"
+	// ConfigMember is the member that has the ProviderConfigs.
+	ConfigMember = repotable.ConfigMember
 )
 
 // CRDFile is the name of a CRD's file in CRDs.

@@ -36,8 +36,8 @@ const (
 type xpkg struct {
 	name string
 	tag  name.Tag
-	// main is the folder of its program in the repo.
-	main string
+	// main is the folder of its program in the repo, and member its name in a family.
+	main, member string
 	// meta is the YAML of its Provider, and crds are files.
 	meta []byte
 	crds []string
@@ -127,7 +127,7 @@ func (b *builder) family(whole *xpkg, meta *unstructured.Unstructured) ([]*xpkg,
 	}
 	member := func(packageName, dir string) *xpkg {
 		repository := whole.tag.Repo(path.Join(path.Dir(whole.tag.RepositoryStr()), packageName))
-		return &xpkg{name: packageName, tag: repository.Tag(whole.tag.TagStr()), main: path.Join(layout.Family, dir)}
+		return &xpkg{name: packageName, tag: repository.Tag(whole.tag.TagStr()), main: path.Join(layout.Family, dir), member: dir}
 	}
 	provider := b.Provider
 	configs, byGroup, byFile := member("provider-family-"+provider.Name, layout.ConfigMember), map[string]*xpkg{}, map[string]*xpkg{}

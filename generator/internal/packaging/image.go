@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,6 +64,11 @@ func (b *builder) runtime(ctx context.Context, terraform binary) (v1.Image, erro
 		files = append(files, entry{path: pluginPath, mode: 0o755, parts: []part{{file: terraform.file}}})
 		environment = append(environment, "PLUGIN=/"+pluginPath)
 	}
+	if b.Prebuilt != nil {
+		if base, err = b.withPrebuilt(ctx, base, terraform.arch); err != nil {
+			return nil, err
+		}
+	}
 	layer, err := layerOf(b.scratch, files...)
 	if err != nil {
 		return nil, err
@@ -72,10 +76,17 @@ func (b *builder) runtime(ctx context.Context, terraform binary) (v1.Image, erro
 	return extend(base, layer, nil, func(c *v1.ConfigFile) {
 		c.OS, c.Architecture = "linux", terraform.arch
 		c.Config.Entrypoint, c.Config.Cmd, c.Config.User, c.Config.WorkingDir = []string{"/" + providerPath}, nil, user+":"+user, "/"
-		c.Config.Env = append(slices.DeleteFunc(c.Config.Env, func(variable string) bool {
-			return strings.HasPrefix(variable, "HOME=") || strings.HasPrefix(variable, "PLUGIN=")
-		}), environment...)
+		c.Config.Env = withVariables(slices.DeleteFunc(c.Config.Env, func(variable string) bool { return strings.HasPrefix(variable, "PLUGIN=") }), environment...)
 	})
+}
+
+// withVariables sets variables, each as NAME=value, in the place of any that a base image has.
+func withVariables(environment []string, variables ...string) []string {
+	for _, variable := range variables {
+		name, _, _ := strings.Cut(variable, "=")
+		environment = append(slices.DeleteFunc(environment, func(old string) bool { return strings.HasPrefix(old, name+"=") }), variable)
+	}
+	return environment
 }
 
 // systemFiles returns what a provider needs of a system, and the base lacks.
@@ -112,20 +123,7 @@ func (b *builder) systemFiles(base contents) ([]entry, error) {
 
 // image adds a package's program and description to a runtime.
 func (b *builder) image(ctx context.Context, dir string, p *xpkg, runtime v1.Image, description v1.Layer) (v1.Image, error) {
-	config, err := runtime.ConfigFile()
-	if err != nil {
-		return nil, err
-	}
-	fmt.Fprintf(b.Log, "Building %s for linux/%s\n", p.name, config.Architecture)
-	program := filepath.Join(dir, "provider-"+config.Architecture)
-	if err := b.compile(ctx, p.main, config.Architecture, program); err != nil {
-		return nil, err
-	}
-	layer, err := layerOf(dir, entry{path: providerPath, mode: 0o755, parts: []part{{file: program}}})
-	if err != nil {
-		return nil, err
-	}
-	image, err := extend(runtime, layer, nil, func(*v1.ConfigFile) {})
+	image, err := b.withOwnPart(ctx, dir, p, runtime)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 // Package packaging builds a provider repo into Crossplane packages: OCI images
 // that hold the package's description and are also the provider's runtime. It
-// needs the go command, and no container engine.
+// needs no container engine, and the go command only for what has to be compiled.
 package packaging
 
 import (
@@ -30,6 +30,8 @@ type Options struct {
 	// Plugins are the Terraform provider's binaries, unless it is Linked.
 	Plugins []string
 	Linked  bool
+	// Prebuilt returns the path of the prebuilt runtime. It is nil if the repo is to be compiled.
+	Prebuilt func(context.Context, Platform) (string, error)
 	// Workspace is set for provider-workspace. Repo is then the folder of its main, and Base must have its programs.
 	Workspace bool
 	// Platforms are such as linux/arm64. The default is those of Plugins, or else both.

@@ -90,11 +90,11 @@ func TestAPlanMergesAsTheApplierWould(t *testing.T) {
 }
 
 func TestAPlanTellsDriftFromEdits(t *testing.T) {
-	s := still(t)
+	s := startWith(t, harness.Options{Own: true})
 	const bucket = "{kind: Bucket, metadata: {name: logs}, spec: {forProvider: {name: logs, size: %d, readers: [%s], description: same}}}"
 	o := s.applyf(bucket, 1, "ann")
 	o.WaitReady()
-	o.Reconcile(2)
+	s.Provider.Pod().Terminate(t) // It would undo the drift.
 	s.Cloud.Change(bucketType, "logs", cloud.Fields{"description": "by hand", "readers": []any{"ann", "eve"}})
 	s.wantPlan(fmt.Sprintf(bucket, 2, "ann, bob"),
 		`update Bucket logs: description "by hand" -> "same" (drift), readers ["ann","eve"] -> ["ann","bob"] (edit and drift), size 1 -> 2`)

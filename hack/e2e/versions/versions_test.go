@@ -49,8 +49,12 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 	r, cluster := harness.SandboxRecipe(), harness.NewCluster(t)
 	r.Name, r.Before = "versions", [][]string{{"--schema", filepath.Join(dir, "schema.json")}}
 	r.Flags = []string{"--schema", testbed.SandboxSchema(), "--config", filepath.Join(dir, "rules.yaml")}
+	form := harness.Linked
+	if r.Prebuilt = harness.IsPrebuilt(false); r.Prebuilt {
+		r.Files, form = nil, harness.Binary6
+	}
 	s := harness.NewSandboxFrom(t, r, harness.Options{
-		Cluster: cluster, Env: []string{"TLS_SERVER_CERTS_DIR=" + dir}, Flags: []string{"--webhook-host=" + host, "--webhook-port=" + port},
+		Cluster: cluster, Form: form, Env: []string{"TLS_SERVER_CERTS_DIR=" + dir}, Flags: []string{"--webhook-host=" + host, "--webhook-port=" + port},
 	})
 	frozen, err := filepath.Glob(filepath.Join(s.Provider.Dir, "config", "frozen", "v1alpha1", "*"))
 	testbed.Must(t, err)

@@ -30,6 +30,8 @@ type Recipe struct {
 	Files map[string]string
 	// Members names the members of a family to run, in place of the whole provider.
 	Members []string
+	// Prebuilt runs the repo on cmd/provider, and compiles none of it.
+	Prebuilt bool
 	// OwnGenerator has the repo's `make generate` run after Files are written.
 	OwnGenerator bool
 	// Write, if set, takes the place of the generator, and of all of the above.
@@ -44,6 +46,8 @@ type Build struct {
 	Dir string
 	// Binaries has the provider, or each member.
 	Binaries []string
+	// Env has, for each of them, what tells the prebuilt runtime its table. It is nil for a compiled repo.
+	Env [][]string
 	// Report is what the generator printed.
 	Report string
 	CRDs   []*extv1.CustomResourceDefinition
@@ -58,6 +62,25 @@ var buildGenerator = sync.OnceValues(func() (string, error) {
 	defer unlock()
 	return binary, testbed.Build(testbed.Root(), "./cmd/generator", binary)
 })
+
+// BuildPrebuilt returns the prebuilt runtime.
+var BuildPrebuilt = sync.OnceValues(func() (string, error) {
+	binary := testbed.Work("prebuilt", "provider")
+	unlock, err := testbed.Lock(filepath.Dir(binary))
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	return binary, testbed.Build(testbed.Root(), "./cmd/provider", binary)
+})
+
+// IsPrebuilt says how a recipe runs that can run both ways. PLANEWRIGHT_RUNTIME, as prebuilt or compiled, overrides its default.
+func IsPrebuilt(byDefault bool) bool {
+	if way := os.Getenv("PLANEWRIGHT_RUNTIME"); way != "" {
+		return way == "prebuilt"
+	}
+	return byDefault
+}
 
 // Build generates the provider afresh, tidies its module and builds it. The
 // folder is always the same and the binary is kept outside it, so that the go
@@ -76,6 +99,10 @@ func (r Recipe) Build() (*Build, error) {
 		return b, errors.Join(testbed.Build(b.Dir, ".", b.Binaries[0]), b.readCRDs())
 	}
 	b := &Build{Dir: filepath.Join(home, "repo")}
+	if r.Prebuilt {
+		// The runtime goes on reading the repo, which another test binary must not generate afresh.
+		b.Dir += "-of-" + filepath.Base(os.Args[0])
+	}
 	if err := os.RemoveAll(b.Dir); err != nil {
 		return nil, err
 	}
@@ -87,10 +114,34 @@ func (r Recipe) Build() (*Build, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.Binaries, err = r.compile(b.Dir, home); err != nil {
+	if r.Prebuilt {
+		err = b.usePrebuilt(r.Members)
+	} else {
+		b.Binaries, err = r.compile(b.Dir, home)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return b, b.readCRDs()
+}
+
+func (b *Build) usePrebuilt(members []string) error {
+	binary, err := BuildPrebuilt()
+	if members == nil {
+		members = []string{""}
+	}
+	for _, member := range members {
+		b.Binaries, b.Env = append(b.Binaries, binary), append(b.Env, []string{"PROVIDER_REPO=" + b.Dir, "PROVIDER_MEMBER=" + member})
+	}
+	return err
+}
+
+// EnvOf returns what one of Binaries needs in its environment.
+func (b *Build) EnvOf(binary int) []string {
+	if b.Env == nil {
+		return nil
+	}
+	return b.Env[binary]
 }
 
 func (b *Build) readCRDs() error {
@@ -115,6 +166,9 @@ func (r Recipe) generate(b *Build) error {
 	}
 	if r.OwnGenerator {
 		return b.run("make", "-C", b.Dir, "generate")
+	}
+	if r.Prebuilt {
+		return nil
 	}
 	if err := testbed.Go(b.Dir, "mod", "tidy"); err != nil {
 		return err

@@ -50,7 +50,7 @@ func (s *Scope) Command(subcommand string, args ...string) *exec.Cmd {
 	testbed.Must(s.T, err)
 	s.T.Cleanup(func() { _ = os.RemoveAll(home) })
 	cmd := exec.Command(p.Binaries[0], args...)
-	cmd.Env = append([]string{"KUBECONFIG=" + kubeconfig, "HOME=" + home, "TMPDIR=" + home, "AWS_EC2_METADATA_DISABLED=true"}, p.options.Env...)
+	cmd.Env = append([]string{"KUBECONFIG=" + kubeconfig, "HOME=" + home, "TMPDIR=" + home, "AWS_EC2_METADATA_DISABLED=true"}, slices.Concat(p.EnvOf(0), p.options.Env)...)
 	return cmd
 }
 

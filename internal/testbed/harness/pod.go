@@ -28,7 +28,7 @@ type Pod struct {
 	logFile string
 }
 
-func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
+func (p *Provider) startPod(binary int, extra []string) (*Pod, error) {
 	probes, err := testbed.FreeAddress()
 	if err != nil {
 		return nil, err
@@ -47,14 +47,14 @@ func (p *Provider) startPod(binary string, extra []string) (*Pod, error) {
 	if pod.Disk, err = os.MkdirTemp("", "pod"); err != nil {
 		return nil, err
 	}
-	cmd := exec.Command(binary, lastOfEach(slices.Concat([]string{
+	cmd := exec.Command(p.Binaries[binary], lastOfEach(slices.Concat([]string{
 		"--debug", "--poll=1s", "--leader-election=false", "--health-probe-bind-address=" + probes, "--metrics-bind-address=" + metrics,
 	}, p.options.Flags, extra))...)
 	// Nothing is inherited, so that no credentials or proxies of the user's reach a real provider.
 	cmd.Env = append([]string{
 		"KUBECONFIG=" + p.Kubeconfig(), "POD_NAMESPACE=" + p.Namespace, "REVISION_NAME=" + filepath.Base(pod.Disk),
 		"HOME=" + pod.Disk, "TMPDIR=" + pod.Disk, "AWS_EC2_METADATA_DISABLED=true",
-	}, p.options.Env...)
+	}, slices.Concat(p.EnvOf(binary), p.options.Env)...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if pod.Process, err = testbed.Start(cmd); err != nil {
 		return nil, err

@@ -110,7 +110,7 @@ func (p *Provider) install(later func(stop func(failed bool))) error {
 			return err
 		}
 	}
-	for _, binary := range p.Binaries {
+	for binary := range p.Binaries {
 		if _, err := p.startPod(binary, nil); err != nil {
 			return err
 		}
@@ -165,7 +165,7 @@ func (p *Provider) Pod() *Pod {
 func (p *Provider) Start(t testing.TB, flags ...string) *Pod {
 	t.Helper()
 	p.requireOwn(t)
-	pod, err := p.startPod(p.Binaries[0], flags)
+	pod, err := p.startPod(0, flags)
 	testbed.Must(t, err)
 	return pod
 }

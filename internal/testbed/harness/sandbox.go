@@ -58,6 +58,11 @@ func SandboxRecipe() Recipe {
 	}
 }
 
+// PrebuiltSandboxRecipe makes the same provider with nothing linked in.
+func PrebuiltSandboxRecipe() Recipe {
+	return Recipe{Name: "sandbox-prebuilt", Flags: SandboxRecipe().Flags, Prebuilt: true}
+}
+
 // Sandbox is a scope whose ProviderConfigs log in to an account of its own.
 type Sandbox struct {
 	*Scope
@@ -72,6 +77,12 @@ type Sandbox struct {
 // Options.Cluster, call Configure(s.Arguments()) once the CRDs are installed.
 func NewSandbox(t testing.TB, o Options) *Sandbox {
 	t.Helper()
+	if IsPrebuilt(false) {
+		if o.Form = cmp.Or(o.Form, Binary6); o.Form != Binary5 && o.Form != Binary6 {
+			t.Skip("the prebuilt runtime links no Terraform provider in")
+		}
+		return NewSandboxFrom(t, PrebuiltSandboxRecipe(), o)
+	}
 	return NewSandboxFrom(t, SandboxRecipe(), o)
 }
 
@@ -104,5 +115,5 @@ func NewReal(t testing.TB, name string, o Options, generatorFlags ...string) *Sc
 	t.Helper()
 	binary := testbed.Plugin(t, name)
 	o.Flags = append(slices.Clip(o.Flags), "--plugin="+binary)
-	return Run(t, Recipe{Name: name, Flags: append([]string{"--plugin", binary}, generatorFlags...)}, o).NewScope(t)
+	return Run(t, Recipe{Name: name, Prebuilt: IsPrebuilt(true), Flags: append([]string{"--plugin", binary}, generatorFlags...)}, o).NewScope(t)
 }

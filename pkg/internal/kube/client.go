@@ -103,6 +103,10 @@ func (c *Client) Get(ctx context.Context, key client.ObjectKey, object client.Ob
 		return c.getSecret(ctx, key, secret)
 	}
 	mg, isManaged := object.(resource.Managed)
+	if isManaged && mg.GetObjectKind().GroupVersionKind().Empty() && reflect.TypeOf(mg) == reflect.TypeOf(Blank(c.Scheme(), c.kind)) {
+		// Crossplane's reconciler leaves the kind to the Go type, which may serve many.
+		mg.GetObjectKind().SetGroupVersionKind(c.kind)
+	}
 	// Taken first: the entry goes when the cache catches up, which may be after the read.
 	newer, _ := c.written.Load(key)
 	err := c.Client.Get(ctx, key, object, opts...)

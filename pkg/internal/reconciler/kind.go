@@ -40,10 +40,8 @@ type Kind struct {
 // NewKind takes a kind that is in the host's scheme.
 func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 	scheme := h.Manager.GetScheme()
-	object, _ := scheme.New(gvk)
-	mg, isManaged := object.(resource.Managed)
-	object, _ = scheme.New(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
-	list, isList := object.(resource.ManagedList)
+	mg, isManaged := kube.Blank(scheme, gvk).(resource.Managed)
+	list, isList := kube.Blank(scheme, gvk.GroupVersion().WithKind(gvk.Kind+"List")).(resource.ManagedList)
 	if !isManaged || !isList {
 		return nil, fmt.Errorf("%s is not registered as a managed resource", gvk)
 	}
@@ -57,6 +55,7 @@ func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 // Peek returns a shallow copy of a cached resource, which must not be changed. It is blank if there is none.
 func (k *Kind) Peek(ctx context.Context, key client.ObjectKey) resource.Managed {
 	mg := reflect.New(reflect.TypeOf(k.blank).Elem()).Interface().(resource.Managed) //nolint:forcetypeassert // It has the type of one.
+	mg.GetObjectKind().SetGroupVersionKind(k.GVK)
 	_ = k.host.Manager.GetCache().Get(ctx, key, mg, client.UnsafeDisableDeepCopy)
 	mg.GetObjectKind().SetGroupVersionKind(k.GVK)
 	return mg

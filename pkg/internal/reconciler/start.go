@@ -13,6 +13,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/managed"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/statemetrics"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
@@ -38,7 +39,6 @@ const (
 func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey), own ...managed.ReconcilerOption) error {
 	mgr, o := k.host.Manager, k.host.Options
 	name := managed.ControllerName(k.GVK.String())
-	k.crossplane = managed.NewReconciler(managerWith{mgr, withoutSecrets{k.Client}}, resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
 	if err := mgr.Add(statemetrics.NewMRStateRecorder(sharedLists{mgr.GetClient()}, o.Logger, o.MetricOptions.MRStateMetrics, k.list, o.MetricOptions.PollStateMetricInterval)); err != nil {
 		return fmt.Errorf("starting the state metrics: %w", err)
 	}
@@ -46,6 +46,7 @@ func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey)
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		err := k.awaitFirst(ctx)
 		if err == nil {
+			k.crossplane = managed.NewReconciler(k.managerForCrossplane(), resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
 			err = k.startWorkers(name, around, changed)
 		}
 		if ctx.Err() != nil {
@@ -140,13 +141,22 @@ func (k *Kind) filter(tell func(client.ObjectKey)) predicate.Predicate {
 	}
 }
 
-// managerWith is the only way to give Crossplane's reconciler a client.
+// managerForCrossplane has a scheme of this kind alone, since Crossplane panics on a Go type that serves several.
+func (k *Kind) managerForCrossplane() ctrl.Manager {
+	scheme := runtime.NewScheme()
+	scheme.AddKnownTypeWithName(k.GVK, k.blank)
+	return managerWith{k.host.Manager, withoutSecrets{k.Client}, scheme}
+}
+
+// managerWith is the only way to give Crossplane's reconciler a client and a scheme.
 type managerWith struct {
 	ctrl.Manager
 	client client.Client
+	scheme *runtime.Scheme
 }
 
-func (m managerWith) GetClient() client.Client { return m.client }
+func (m managerWith) GetClient() client.Client   { return m.client }
+func (m managerWith) GetScheme() *runtime.Scheme { return m.scheme }
 
 // sharedLists lists without copying, for a reader that only counts.
 type sharedLists struct{ client.Client }

@@ -7,11 +7,12 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/kube"
 )
 
 // Targets reads the resources that references name. The kinds of another member
@@ -28,7 +29,7 @@ type Targets struct {
 
 // get returns nil for an object that does not exist.
 func (t Targets) get(ctx context.Context, kind schema.GroupVersionKind, key client.ObjectKey) (found client.Object, _ error) {
-	object, linked := t.blank(kind).(client.Object)
+	object, linked := kube.Blank(t.Client.Scheme(), kind).(client.Object)
 	if !linked {
 		object = &unstructured.Unstructured{}
 		object.GetObjectKind().SetGroupVersionKind(kind)
@@ -61,7 +62,7 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, namespa
 			return from.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels(labels))
 		})
 	}
-	if list, linked := t.blank(listKind).(resource.ManagedList); linked {
+	if list, linked := kube.Blank(t.Client.Scheme(), listKind).(resource.ManagedList); linked {
 		err := read(cmp.Or[client.Reader](t.OtherShards, t.Client), list)
 		for _, item := range list.GetItems() {
 			found = append(found, item)
@@ -80,9 +81,4 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, namespa
 // Watched reports whether this process hears of every change to the objects of a kind.
 func (t Targets) Watched(kind schema.GroupKind) bool {
 	return t.OtherShards == nil && len(t.Client.Scheme().VersionsForGroupKind(kind)) > 0
-}
-
-func (t Targets) blank(kind schema.GroupVersionKind) runtime.Object {
-	object, _ := t.Client.Scheme().New(kind)
-	return object
 }

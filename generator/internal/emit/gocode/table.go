@@ -7,18 +7,17 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/planewright/planewright/generator/internal/model"
+	"github.com/planewright/planewright/internal/repotable"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
 const (
 	// TableDir is the package with the table of kinds. Each group has a package under it.
-	TableDir = "internal/kinds"
+	TableDir = repotable.GroupsDir
 	// BaseDir is the package with the part of the table that is in no group.
 	BaseDir = "internal/base"
 	// SetupDir is the author's package with the options of every main.
 	SetupDir = "internal/setup"
-	// SettingsFile is in BaseDir, and holds the output of kinds.EncodeSettings.
-	SettingsFile = "zz_settings.json"
 )
 
 // GroupDir is the package with a group's part of the table.
@@ -52,12 +51,13 @@ func Group(dst []byte, p *model.Provider, g *model.Group) ([]byte, error) {
 	}
 	entries := make([]jen.Code, len(g.Kinds))
 	for i, k := range g.Kinds {
-		entry := []jen.Code{keyed("Kind", jen.Lit(k.Name)), keyed("Version", jen.Lit(k.Version)), keyed("File", jen.Lit(DefinitionFile(k)))}
-		if k.NamespacedVersion != "" {
-			entry = append(entry, keyed("NamespacedVersion", jen.Lit(k.NamespacedVersion)))
+		e := entryOf(k)
+		entry := []jen.Code{keyed("Kind", jen.Lit(e.Kind)), keyed("Version", jen.Lit(e.Version)), keyed("File", jen.Lit(e.File))}
+		if e.NamespacedVersion != "" {
+			entry = append(entry, keyed("NamespacedVersion", jen.Lit(e.NamespacedVersion)))
 		}
-		if len(k.Rule.EarlierVersions) > 0 {
-			entry = append(entry, keyed("History", jen.Lit(HistoryFile(k))))
+		if e.History != "" {
+			entry = append(entry, keyed("History", jen.Lit(e.History)))
 		}
 		entries[i] = jen.Values(entry...)
 	}
@@ -89,7 +89,7 @@ func Base(dst []byte, p *model.Provider, configs []model.Package) ([]byte, error
 	f := newFile(path.Join(p.Module, BaseDir), "base")
 	f.PackageComment("Package base holds the part of the table of kinds that is in no group.")
 	f.Anon("embed")
-	f.Comment("//go:embed " + SettingsFile)
+	f.Comment("//go:embed " + path.Base(repotable.SettingsFile))
 	f.Var().Id("settings").String()
 	f.Comment("Table returns the table of some groups.")
 	f.Func().Id("Table").Params(jen.Id("groups").Op("...").Qual(kindsPath, "Group")).Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}",

@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -89,4 +90,41 @@ func locate(requirement string) (version, checkout string, err error) {
 func isCheckout(dir string) bool {
 	text, err := os.ReadFile(filepath.Join(dir, ModuleFile))
 	return err == nil && modfile.ModulePath(text) == Planewright
+}
+
+// Source is the Planewright that a repo requires: a version, or the folder of a checkout.
+type Source struct{ Version, Checkout string }
+
+func (s Source) String() string { return cmp.Or(s.Checkout, s.Version) }
+
+// SourceOf reads a repo's go.mod. The version of a fork has its module path in front.
+func SourceOf(repo string) (s Source, _ error) {
+	text, err := os.ReadFile(filepath.Join(repo, ModuleFile))
+	if err != nil {
+		return s, fmt.Errorf("%s is no provider repo: %w", repo, err)
+	}
+	file, err := modfile.Parse(ModuleFile, text, nil)
+	if err != nil {
+		return s, err
+	}
+	for _, r := range file.Require {
+		if r.Mod.Path == Planewright {
+			s.Version = r.Mod.Version
+		}
+	}
+	for _, r := range file.Replace {
+		switch dir := filepath.FromSlash(r.New.Path); {
+		case r.Old.Path != Planewright:
+		case r.New.Version != "":
+			s.Version = r.New.String()
+		case filepath.IsAbs(dir):
+			s.Checkout = dir
+		default:
+			s.Checkout, err = filepath.Abs(filepath.Join(repo, dir))
+		}
+	}
+	if s.Version == "" {
+		return s, fmt.Errorf("%s does not require Planewright", ModuleFile)
+	}
+	return s, err
 }

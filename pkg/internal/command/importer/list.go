@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
@@ -139,7 +140,9 @@ func (im *importer) leaveToManager(ctx context.Context, o *object) error {
 		}
 	}
 	for _, live := range im.unrecorded(ctx, o.kind)[o.externalName] {
-		if len(ownership.Differences(o.holder.Scope, annotation.TraceOf(live).Scope)) == 0 {
+		// Under another ProviderConfig, the same name may be that of another account's object.
+		config, _, _ := unstructured.NestedString(live.Object, "spec", "providerConfigRef", "name")
+		if config == o.config.Name && len(ownership.Differences(o.holder.Scope, annotation.TraceOf(live).Scope)) == 0 {
 			o.passedOver = fmt.Sprintf("%s has it, and no record in the namespace %s", readonly.NameOf(live), im.RecordNamespace)
 		}
 	}
@@ -147,9 +150,9 @@ func (im *importer) leaveToManager(ctx context.Context, o *object) error {
 }
 
 // unrecorded returns, by external name, the live resources of a kind that have no record to go by: another provider's, or all under a wrong --record-namespace.
-func (im *importer) unrecorded(ctx context.Context, kind *readonly.Kind) map[string][]client.Object {
-	find, _ := im.withoutRecord.LoadOrStore(kind, sync.OnceValue(func() map[string][]client.Object {
-		found := map[string][]client.Object{}
+func (im *importer) unrecorded(ctx context.Context, kind *readonly.Kind) map[string][]*unstructured.Unstructured {
+	find, _ := im.withoutRecord.LoadOrStore(kind, sync.OnceValue(func() map[string][]*unstructured.Unstructured {
+		found := map[string][]*unstructured.Unstructured{}
 		for _, scope := range []*readonly.Kind{kind, kind.Twin} {
 			all, _ := im.Cluster.List(scope.GroupKind(), "") // What may not be read is known from the records alone.
 			for key, live := range all {
@@ -160,5 +163,5 @@ func (im *importer) unrecorded(ctx context.Context, kind *readonly.Kind) map[str
 		}
 		return found
 	}))
-	return find.(func() map[string][]client.Object)() //nolint:forcetypeassert // Nothing else is stored.
+	return find.(func() map[string][]*unstructured.Unstructured)() //nolint:forcetypeassert // Nothing else is stored.
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/planewright/planewright/pkg/internal/engine"
+	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/internal/reference"
 	"github.com/planewright/planewright/pkg/internal/status"
@@ -16,8 +17,7 @@ import (
 
 // Managed returns a copy of a resource in the form that the controller and hooks work on.
 func (p *Provider) Managed(kind *Kind, object *unstructured.Unstructured) (resource.Managed, error) {
-	blank, _ := p.Scheme.New(kind.GroupVersionKind)
-	mg, isManaged := blank.(resource.Managed)
+	mg, isManaged := kube.Blank(p.Scheme, kind.GroupVersionKind).(resource.Managed)
 	if !isManaged {
 		return nil, fmt.Errorf("%s is not registered as a managed resource", kind.GroupVersionKind)
 	}
