@@ -1,4 +1,4 @@
-.PHONY: help tools test test-race compile-race test-full test-faults demo generate lint release bench-generate bench-runtime
+.PHONY: help tools test test-race compile-race test-full test-faults demo generate lint release bench-generate bench-package bench-runtime
 
 # Packages are built without cgo. With the same setting everywhere, each dependency is compiled once.
 export CGO_ENABLED := 0
@@ -54,6 +54,9 @@ release: ## Build the archives and checksums of VERSION into dist.
 
 bench-generate: tools ## Measure the generator beside upjet's.
 	go run ./hack/bench/generate $(ARGS)
+
+bench-package: tools ## Measure the way from a mirror to a package, prebuilt and compiled.
+	go test -tags full -timeout 2h -run '^$$' -bench . -benchtime 1x ./hack/e2e/author $(ARGS)
 
 bench-runtime: tools ## Measure a running provider beside upjet's.
 	go run ./hack/bench/runtime $(ARGS)

@@ -20,7 +20,7 @@ import (
 type bench struct {
 	Parts    []string `default:"compare,soak,configs,aws,plan,import" enum:"compare,soak,configs,aws,plan,import" help:"What to measure."`
 	Sizes    []int    `default:"1000,10000" help:"The counts of resources to compare at."`
-	Subjects []string `default:"upjet,ours,binary" enum:"upjet,ours,binary" help:"The providers to compare."`
+	Subjects []string `default:"upjet,ours,binary" enum:"upjet,ours,binary,compiled,prebuilt" help:"The providers to compare. The last two are one plain repo, made in both ways."`
 	Profiles string   `placeholder:"DIR" help:"Keep profiles of our provider's CPU and heap in idle polls."`
 }
 
@@ -29,6 +29,8 @@ type subject struct {
 	name, title string
 	*harness.Build
 	flags, env []string
+	// isPlain is set for a provider that is not made from upjet's configuration, and so has another API.
+	isPlain bool
 }
 
 func (s subject) isOurs() bool { return s.name != "upjet" }
@@ -53,6 +55,9 @@ func build(name string) (s subject, err error) {
 			return s, err
 		}
 		s.title, s.flags = "Planewright with a binary", []string{"--plugin=" + plugin}
+	}
+	if s.isPlain = name == "compiled" || name == "prebuilt"; s.isPlain {
+		s.title, recipe = "Planewright "+name, harness.Recipe{Name: "plain-" + name, Flags: harness.SandboxRecipe().Flags, Prebuilt: name == "prebuilt"}
 	}
 	s.Build, err = recipe.Build()
 	return s, err

@@ -21,8 +21,6 @@ import (
 	"github.com/planewright/planewright/internal/testbed/apiserver"
 )
 
-const apiVersion = "cloud.sandbox.m.example.org/v1beta1"
-
 // run is one provider on a new API server and cloud. It keeps its first error, after which no wait lasts.
 type run struct {
 	subject
@@ -126,14 +124,22 @@ func (r *run) create(manifests ...string) error {
 // manifests has half buckets, whose name is their ID, and half servers, whose ID the cloud assigns.
 func (r *run) manifests() (all []string) {
 	create := func(format string, args ...any) { all = append(all, fmt.Sprintf(format, args...)) }
+	apiVersion := "cloud.sandbox.m.example.org/v1beta1"
+	config := "{apiVersion: sandbox.m.example.org/v1beta1, kind: ProviderConfig, metadata: {name: c%d}, spec: {endpoint: %q, token: {namespace: default, name: c%[1]d}}}"
+	if r.isPlain {
+		apiVersion = "sandbox.m.planewright.io/v1alpha1"
+		config = "{apiVersion: sandbox.m.planewright.io/v1beta1, kind: ProviderConfig, metadata: {name: c%d}, spec: {credentials: {source: Secret, secretRef: {name: c%[1]d}}}}"
+	}
 	for i := range r.configs {
-		create("{apiVersion: v1, kind: Secret, metadata: {name: c%d}, stringData: {token: account%[1]d}}", i)
-		create("{apiVersion: sandbox.m.example.org/v1beta1, kind: ProviderConfig, metadata: {name: c%d}, spec: {endpoint: %q, token: {namespace: default, name: c%[1]d}}}", i, r.cloud.URL)
+		create("{apiVersion: v1, kind: Secret, metadata: {name: c%d}, stringData: {token: account%[1]d, endpoint: %q}}", i, r.cloud.URL)
+		create(config, i, r.cloud.URL)
 	}
 	for i := range r.size {
 		kind, arguments := "Bucket", "size: 5, readers: [ann, bob], retention: {keepDays: 7}"
 		if i%2 == 1 {
 			kind, arguments = "Server", fmt.Sprintf("name: r%d, description: a server", i)
+		} else if r.isPlain {
+			arguments += fmt.Sprint(", name: r", i)
 		}
 		create("{apiVersion: %s, kind: %s, metadata: {name: r%d}, spec: {providerConfigRef: {kind: ProviderConfig, name: c%d}, forProvider: {%s, tags: {team: web}}}}",
 			apiVersion, kind, i, i/2%r.configs, arguments)
@@ -155,7 +161,7 @@ func (r *run) start(flags []string) {
 	}
 	cmd := exec.Command(r.Binaries[0], flags...)
 	cmd.Env = []string{"KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=default", "HOME=" + r.dir, "TMPDIR=" + r.dir, "AWS_EC2_METADATA_DISABLED=true"}
-	cmd.Env = append(cmd.Env, r.env...)
+	cmd.Env = slices.Concat(cmd.Env, r.env, r.EnvOf(0))
 	cmd.Stdout, cmd.Stderr = &r.log, &r.log
 	r.provider, err = testbed.Start(cmd)
 	r.fail(err)

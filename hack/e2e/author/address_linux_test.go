@@ -25,8 +25,13 @@ const fromAnAddress = "From an address to a package"
 // mirrorUser is a terminal whose providers all come from a mirror that has two releases of tls.
 func mirrorUser(t *testing.T, env ...string) *terminal {
 	t.Helper()
+	return userOfMirror(t, []*origin.Release{origin.PackBinary(t, testbed.Plugin(t, "tls")), origin.PackBinary(t, testbed.EarlierPlugin(t))}, env...)
+}
+
+func userOfMirror(t testing.TB, releases []*origin.Release, env ...string) *terminal {
+	t.Helper()
 	server, config := origin.Start(t), filepath.Join(t.TempDir(), "tofurc")
-	server.Publish(origin.PackBinary(t, testbed.Plugin(t, "tls")), origin.PackBinary(t, testbed.EarlierPlugin(t)))
+	server.Publish(releases...)
 	testbed.Must(t, os.WriteFile(config, []byte(server.MirrorConfig()), 0o644))
 	// The go command must still trust its module proxy.
 	roots := filepath.Dir(server.Certificate) + ":" + os.Getenv("SSL_CERT_DIR") + ":/etc/ssl/certs"
@@ -56,10 +61,10 @@ func TestFromAnAddressToAPackage(t *testing.T) {
 }
 
 // pathWithoutGo has the programs that a repo's Makefile and workflow use, and no other.
-func pathWithoutGo(t *testing.T) string {
+func pathWithoutGo(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
-	for _, name := range strings.Fields("sh bash make git rm mkdir cp true sed grep curl sha256sum tar gzip cat") {
+	for _, name := range strings.Fields("sh bash make git rm mkdir cp true sed grep curl sha256sum tar gzip cat cmp") {
 		program, err := exec.LookPath(name)
 		testbed.Must(t, err)
 		testbed.Must(t, os.Symlink(program, filepath.Join(dir, name)))
@@ -68,16 +73,17 @@ func pathWithoutGo(t *testing.T) string {
 }
 
 // publishRelease serves an archive that is stamped and named as `make release` does it.
-func publishRelease(t *testing.T, version string) (url, bin string) {
+func publishRelease(t testing.TB, version string) (url, bin string) {
 	t.Helper()
 	recipe, err := os.ReadFile(filepath.Join(testbed.Root(), ".goreleaser.yaml"))
 	testbed.Must(t, err)
 	stamp := regexp.MustCompile(`-X \S+=`).FindString(string(recipe)) + version
-	term := newTerminal(t, "STAMP="+stamp, "ARCHIVE=planewright_"+version[1:]+"_linux_amd64.tar.gz")
+	term := newTerminal(t, "STAMP="+stamp, "ARCHIVE=planewright_"+version[1:]+"_linux_amd64.tar.gz", "RUNTIME=runtimes/provider-linux-"+runtime.GOARCH)
 	server := httptest.NewServer(http.StripPrefix("/"+version, http.FileServer(http.Dir(term.dir))))
 	t.Cleanup(server.Close)
 	term.run(`go build -C "$PLANEWRIGHT" -ldflags "$STAMP" -o "$PWD/planewright" ./cmd/generator
-tar -czf "$ARCHIVE" planewright && sha256sum "$ARCHIVE" > checksums.txt && ./planewright --version`, "planewright "+version)
+go build -C "$PLANEWRIGHT" -ldflags "-s -w" -o "$PWD/$RUNTIME" ./cmd/provider
+tar -czf "$ARCHIVE" planewright runtimes && sha256sum "$ARCHIVE" > checksums.txt && ./planewright --version`, "planewright "+version)
 	return server.URL, term.dir
 }
 
@@ -85,11 +91,11 @@ tar -czf "$ARCHIVE" planewright && sha256sum "$ARCHIVE" > checksums.txt && ./pla
 func runWorkflow(term *terminal, releases string) (printed string) {
 	term.Helper()
 	text, err := os.ReadFile(filepath.Join(term.dir, ".github", "workflows", "check.yaml"))
-	testbed.Must(term.T, err)
+	testbed.Must(term.TB, err)
 	var workflow struct {
 		Jobs map[string]struct{ Steps []struct{ Run, If string } }
 	}
-	testbed.Must(term.T, yaml.Unmarshal(text, &workflow))
+	testbed.Must(term.TB, yaml.Unmarshal(text, &workflow))
 	temp := term.TempDir()
 	output, path := filepath.Join(temp, "output"), filepath.Join(temp, "path")
 	for _, step := range workflow.Jobs["check"].Steps {
@@ -98,7 +104,7 @@ func runWorkflow(term *terminal, releases string) (printed string) {
 			continue
 		}
 		added, _ := os.ReadFile(path)
-		runner := &terminal{term.T, term.dir, append(term.env, "RELEASES="+releases, "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+output, "GITHUB_PATH="+path, "STEP="+step.Run)}
+		runner := &terminal{term.TB, term.dir, append(term.env, "RELEASES="+releases, "RUNNER_TEMP="+temp, "GITHUB_OUTPUT="+output, "GITHUB_PATH="+path, "STEP="+step.Run)}
 		printed += runner.run(`PATH="$PATH:` + strings.TrimSpace(string(added)) + `" bash -ec "$STEP"`)
 	}
 	return printed
@@ -115,6 +121,10 @@ git clone -q . ../clone && cd ../clone && rm -rf ../made "$PLANEWRIGHT_CACHE" &&
 	term.fail(`git grep -F -e "$PLANEWRIGHT" -e "$PLANEWRIGHT_CACHE" -e 127.0.0.1 -e ` + made + ` -e ` + bin)
 	term.run(`make check && make generate && test -z "$(git status --porcelain)"`, "is up to date", "0 files written")
 	term.run(testbed.Tool(t, "actionlint") + " .github/workflows/check.yaml")
+	host := startRegistry(t)
+	build := "planewright package --base " + pushLibraries(t, testbed.Plugin(t, "tls"), host+"/base:v1") + " --push --tag " + host + "/provider-tls:v1.0.0"
+	term.run(build, "Using the prebuilt runtime", "Pushed")
+	term.run("cmp " + filepath.Join(bin, "runtimes", "provider-linux-"+runtime.GOARCH) + " " + filepath.Join(unpack(t, pull(t, host+"/provider-tls:v1.0.0", runtime.GOARCH)), "usr/local/bin/provider"))
 
 	runner := &terminal{t, term.dir, append(os.Environ(), "MAKEFLAGS=", "PATH="+tools)}
 	if printed := runWorkflow(runner, releases); !strings.Contains(printed, "is up to date") {
@@ -126,5 +136,6 @@ git clone -q . ../clone && cd ../clone && rm -rf ../made "$PLANEWRIGHT_CACHE" &&
 	term.run(`make check && rm config/lock.json && git checkout -q config/schema.json && make generate PLUGIN="$PLUGIN_FILE" && cat config/schema.json`, "public_key_fingerprint_sha256")
 	term.run("echo 'package config' > config/hooks.go")
 	term.fail("make generate", "Go is not on the PATH")
+	term.fail(build, "has to be compiled, since it has Go of its own, in config/hooks.go")
 	term.fail("planewright suffices", "Go of its own, such as config/hooks.go")
 }

@@ -27,7 +27,7 @@ const full = true
 
 var buildLinter = sync.OnceValue(func() error { return testbed.Build("testdata/lint", ".", testbed.Work("lint", "lint")) })
 
-func lint(t *testing.T, file string) {
+func lint(t testing.TB, file string) {
 	t.Helper()
 	testbed.Must(t, buildLinter())
 	if printed, err := exec.Command(testbed.Work("lint", "lint"), file).CombinedOutput(); err != nil {

@@ -24,14 +24,14 @@ import (
 
 const walkthrough = "From a binary to a package"
 
-func startRegistry(t *testing.T) string {
+func startRegistry(t testing.TB) string {
 	t.Helper()
 	server := httptest.NewServer(registry.New(registry.Logger(log.New(io.Discard, "", 0))))
 	t.Cleanup(server.Close)
 	return strings.TrimPrefix(server.URL, "http://")
 }
 
-func pull(t *testing.T, reference, arch string) v1.Image {
+func pull(t testing.TB, reference, arch string) v1.Image {
 	t.Helper()
 	tag, err := name.NewTag(reference)
 	testbed.Must(t, err)
@@ -49,7 +49,7 @@ func TestFromABinaryToAPackage(t *testing.T) {
 		{"4 kinds in"},
 		{"is up to date"},
 		{"hand-edited: package/crds/tls.example.org_privatekeys.yaml\n", "out of date in 1 file", "Hand edits were undone"},
-		{"Wrote dist/provider-tls-" + runtime.GOARCH + ".xpkg"},
+		{"Using the prebuilt runtime", "Wrote dist/provider-tls-" + runtime.GOARCH + ".xpkg"},
 	}
 	steps := blocks(t, walkthrough, "sh")
 	if len(steps) != len(printed) {
@@ -103,7 +103,7 @@ func TestFromABinaryToAPackage(t *testing.T) {
 }
 
 func pushAndUpgrade(term *terminal, host string, image v1.Image) {
-	t := term.T
+	t := term.TB
 	term.fail(`make package ARGS="--ca-certificates go.mod"`, "must hold certificates in PEM form")
 	term.run(`make package PUSH="$REGISTRY/org/provider-tls:v1.0.0"`, "Pushed "+host+"/org/provider-tls:v1.0.0@sha256:")
 	pushed := pull(t, host+"/org/provider-tls:v1.0.0", runtime.GOARCH)
@@ -126,11 +126,11 @@ func family(term *terminal, host string) {
 	term.run("echo 'family: true' >> config/provider.yaml")
 	term.fail("make package", "missing: cmd/family/provider_config/zz_main.go")
 	own := filepath.Join(term.TempDir(), "ca.pem")
-	testbed.Must(term.T, os.WriteFile(own, harness.SharedCluster(term.T).Config.CAData, 0o644))
+	testbed.Must(term.TB, os.WriteFile(own, harness.SharedCluster(term.TB).Config.CAData, 0o644))
 	term.run(`make generate && make package PUSH="$REGISTRY/org/provider-tls:v1.1.0" ARGS="--member provider-family-tls --member provider-tls-ca --ca-certificates ` + own + `"`)
-	term.run("cmp " + own + " " + unpack(term.T, pull(term.T, host+"/org/provider-tls-ca:v1.1.0", runtime.GOARCH)) + "/etc/ssl/certs/provider-ca-certificates.pem")
-	configs := parse(term.T, pull(term.T, host+"/org/provider-family-tls:v1.1.0", runtime.GOARCH))
-	member := parse(term.T, pull(term.T, host+"/org/provider-tls-ca:v1.1.0", runtime.GOARCH))
+	term.run("cmp " + own + " " + unpack(term.TB, pull(term.TB, host+"/org/provider-tls-ca:v1.1.0", runtime.GOARCH)) + "/etc/ssl/certs/provider-ca-certificates.pem")
+	configs := parse(term.TB, pull(term.TB, host+"/org/provider-family-tls:v1.1.0", runtime.GOARCH))
+	member := parse(term.TB, pull(term.TB, host+"/org/provider-tls-ca:v1.1.0", runtime.GOARCH))
 	for _, p := range []parsed{configs, member} {
 		if label := p.meta.Labels["pkg.crossplane.io/provider-family"]; label != "provider-family-tls" {
 			term.Errorf("%s is of the family %q", p.meta.Name, label)

@@ -38,12 +38,12 @@ func blocks(t *testing.T, section, language string) []string {
 
 // terminal runs commands, and keeps its folder between them.
 type terminal struct {
-	*testing.T
+	testing.TB
 	dir string
 	env []string
 }
 
-func newTerminal(t *testing.T, env ...string) *terminal {
+func newTerminal(t testing.TB, env ...string) *terminal {
 	t.Helper()
 	return &terminal{t, t.TempDir(), append(append(os.Environ(), "MAKEFLAGS=", "PLANEWRIGHT="+testbed.Root()), env...)}
 }

@@ -33,7 +33,7 @@ import (
 )
 
 // pushLibraries makes a base image of the loader and the libraries that a program needs.
-func pushLibraries(t *testing.T, program, reference string) string {
+func pushLibraries(t testing.TB, program, reference string) string {
 	t.Helper()
 	listed, err := exec.Command("ldd", program).Output()
 	testbed.Must(t, err)
@@ -50,7 +50,7 @@ func pushLibraries(t *testing.T, program, reference string) string {
 }
 
 // pushBase makes a base image that has, at each path, a file of this machine's.
-func pushBase(t *testing.T, files map[string]string, reference string) string {
+func pushBase(t testing.TB, files map[string]string, reference string) string {
 	t.Helper()
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
@@ -73,7 +73,7 @@ func pushBase(t *testing.T, files map[string]string, reference string) string {
 }
 
 // unpack writes an image's files into a new folder, with their modes.
-func unpack(t *testing.T, image v1.Image) string {
+func unpack(t testing.TB, image v1.Image) string {
 	t.Helper()
 	root := t.TempDir()
 	content := mutate.Extract(image)
@@ -101,7 +101,7 @@ type parsed struct {
 }
 
 // parse reads a package as Crossplane does.
-func parse(t *testing.T, image v1.Image) parsed {
+func parse(t testing.TB, image v1.Image) parsed {
 	t.Helper()
 	file := filepath.Join(unpack(t, image), "package.yaml")
 	lint(t, file)
@@ -122,7 +122,7 @@ func parse(t *testing.T, image v1.Image) parsed {
 }
 
 // requireBaseLayer wants one layer to be marked for Crossplane, and to hold the description alone.
-func requireBaseLayer(t *testing.T, image v1.Image) {
+func requireBaseLayer(t testing.TB, image v1.Image) {
 	t.Helper()
 	manifest, err := image.Manifest()
 	testbed.Must(t, err)

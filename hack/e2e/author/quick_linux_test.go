@@ -7,4 +7,4 @@ import "testing"
 const full = false
 
 // lint is left to the tag full, because Crossplane's linter takes minutes to compile.
-func lint(*testing.T, string) {}
+func lint(testing.TB, string) {}
