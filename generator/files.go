@@ -113,7 +113,9 @@ func (w *writer) providerConfigs() {
 	w.write(path.Join(gocode.TableDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Table(dst, w.provider) })
 	w.write(path.Join(gocode.BaseDir, tableFile), func(dst []byte) ([]byte, error) { return gocode.Base(dst, w.provider, packages) })
 	w.member(layout.ConfigMember, nil)
-	w.write(repotable.IndexFile, func(dst []byte) ([]byte, error) { return gocode.Index(dst, w.provider, needsGo(w.in.config)) })
+	w.write(repotable.IndexFile, func(dst []byte) ([]byte, error) {
+		return gocode.Index(dst, w.provider, needsGo(w.in.config), scaffold.Pristine(w.in.config.Module))
+	})
 	w.write(repotable.SettingsFile, func(dst []byte) ([]byte, error) {
 		stored, err := kinds.EncodeSettings(&kinds.Settings{
 			Config: w.in.schema.Config, Fields: w.configs.Fields, Meta: w.in.schema.Meta, MaxConcurrentCalls: w.in.config.MaxConcurrentCalls,
@@ -122,13 +124,11 @@ func (w *writer) providerConfigs() {
 	})
 }
 
-// needsGo says what a configuration has that the prebuilt runtime would run without.
+// needsGo says what a configuration has that the prebuilt runtime would run without. Hooks show in the repo's Go.
 func needsGo(c *config.Provider) string {
 	switch {
 	case c.Inherited != nil:
 		return "a converted upjet configuration"
-	case len(c.Hooks) > 0 || c.Setup != nil:
-		return "hooks"
 	case c.HandWrittenProviderConfigs:
 		return "hand-written ProviderConfigs"
 	default:

@@ -55,11 +55,14 @@ func run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 	c, answered, err := parse(args, stdout)
 	if answered {
 		return succeeded
+	} else if len(args) == 0 {
+		fmt.Fprintf(stderr, description+"\n", program())
+		return wrongUsage
 	} else if err != nil {
 		fmt.Fprintf(stderr, "%s: %v; see --help\n", program(), err)
 		return wrongUsage
 	}
-	switch err := c.run(ctx, o, stdout, stderr); {
+	switch err := runOrDelegate(ctx, c, o, args, stdout, stderr); {
 	case err == nil:
 		return succeeded
 	case errors.Is(err, generator.ErrNoSchema):

@@ -47,6 +47,7 @@ type generateFlags struct {
 }
 
 func (f *generateCommand) run(ctx context.Context, o Options, stdout, stderr io.Writer) error {
+	warnOfUnseenGo(f.Out, o, stderr)
 	report, err := f.generate(ctx, o, stderr)
 	if err != nil {
 		return err

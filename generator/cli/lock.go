@@ -38,10 +38,7 @@ func (f *lockCommand) run(ctx context.Context, linked Options, stdout, stderr io
 	if _, err := os.Stat(filepath.Join(f.Repo, scaffold.ModuleFile)); err != nil {
 		return notARepo(f.Repo)
 	}
-	// Only the repo's own generator has that Go in it.
-	if own, err := scaffold.AuthorsGo(f.Repo); err != nil {
-		return err
-	} else if len(own) > 0 && linked.Config == nil {
+	if own := unseenGo(f.Repo, linked); len(own) > 0 {
 		return fmt.Errorf("the repo has Go of its own, such as %s, so run `make upgrade VERSION=…` there", own[0])
 	}
 	earlier, err := lock.Read(f.Repo)

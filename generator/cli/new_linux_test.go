@@ -98,6 +98,8 @@ func TestFromAnAddress(t *testing.T) {
 		become(t, server, server.MirrorConfig()+credentials)
 		expect(t, []string{"package", "--repo", out, "--platform", "darwin/arm64"}, failed, "neither linux/amd64 nor linux/arm64")
 		expect(t, []string{"package", "--repo", out}, failed, "Downloading", filepath.Base(current)+": is dynamically linked")
+		expect(t, []string{"package", "--repo", out, "--plugin", current}, failed, "is locked to registry.opentofu.org/hashicorp/tls 4.3.0, so leave out --plugin")
+		expect(t, []string{"new", "hashicorp/absent", "--out", t.TempDir()}, failed, "begin the address with registry.terraform.io/")
 		if fetched := succeed(t, []string{"fetch", "--repo", out}); read(t, strings.TrimSpace(fetched)) != read(t, current) {
 			t.Errorf("%s is not the provider", fetched)
 		}
@@ -115,6 +117,7 @@ func TestFromAnAddress(t *testing.T) {
 		}
 		put(t, "package config\n", out, "config/hooks.go")
 		expect(t, []string{"lock", "latest", "--repo", out}, failed, "Go of its own, such as config/hooks.go")
+		succeed(t, check, "Warning: this run knows nothing of config/hooks.go")
 		put(t, `{"format": 99}`, out, lock.File)
 		expect(t, check, failed, "written by a later Planewright")
 	})

@@ -65,19 +65,21 @@ func (f *packageCommand) run(ctx context.Context, linked Options, stdout, stderr
 	if o.Prebuilt, err = chooseRuntime(f.Repo, linked, f.Compile, stdout); err != nil {
 		return err
 	}
-	if len(o.Plugins) == 0 && !o.Linked {
-		if o.Plugins, err = f.lockedPlugins(ctx, stderr); err != nil {
+	if !o.Linked {
+		if o.Plugins, err = f.plugins(ctx, stderr); err != nil {
 			return err
 		}
 	}
 	return packaging.Build(ctx, o)
 }
 
-// lockedPlugins fetches the binaries to package. A repo with no lock has none.
-func (f *packageCommand) lockedPlugins(ctx context.Context, stderr io.Writer) ([]string, error) {
+// plugins returns the binaries to package: those of the lock, or else those that were given.
+func (f *packageCommand) plugins(ctx context.Context, stderr io.Writer) ([]string, error) {
 	l, err := lock.Read(f.Repo)
 	if l == nil || err != nil {
-		return nil, err
+		return f.Plugin, err
+	} else if len(f.Plugin) > 0 {
+		return nil, fmt.Errorf("the repo is locked to %s, so leave out --plugin or PLUGIN. To package a binary of your own, delete %s", l, lock.File)
 	}
 	if err := packaging.CheckPlatforms(f.Platform); err != nil {
 		return nil, err

@@ -28,8 +28,8 @@ type runtimeCommand struct {
 
 func (f *runtimeCommand) run(ctx context.Context, linked Options, stdout, stderr io.Writer) error {
 	prebuilt, err := chooseRuntime(f.Repo, linked, f.Compile, stderr)
-	program := filepath.Join(f.Repo, "bin", "provider")
-	if err != nil {
+	program, pathErr := filepath.Abs(filepath.Join(f.Repo, "bin", "provider"))
+	if err = errors.Join(err, pathErr); err != nil {
 		return err
 	} else if prebuilt != nil {
 		program, err = prebuilt(ctx, packaging.Here)
@@ -49,19 +49,22 @@ func whyCompile(repo string, linked Options) (string, error) {
 		return "", fmt.Errorf("%s: %w", repo, err)
 	}
 	own, err := scaffold.AuthorsGo(repo)
-	_, notVendored := os.Stat(filepath.Join(repo, "vendor", "modules.txt"))
 	switch {
+	case err != nil:
+		return "", err
 	case len(own) > 0:
 		return "it has Go of its own, in " + strings.Join(own[:min(len(own), 3)], ", "), nil
 	case linked.Plugin != nil:
 		return "a Terraform provider is linked in", nil
 	case index.NeedsGo != "":
 		return "it has " + index.NeedsGo, nil
-	case notVendored == nil:
-		return "it vendors its modules, and the prebuilt runtime is not among them", nil
 	default:
-		return "", err
+		return scaffold.OwnBuild(repo)
 	}
+}
+
+func errNoGo(why string) error {
+	return fmt.Errorf("the repo has to be compiled, since %s, and Go is not on the PATH", why)
 }
 
 // chooseRuntime says which way a repo's provider is made. It returns nil if that is by compiling.
@@ -71,12 +74,14 @@ func chooseRuntime(repo string, linked Options, compile bool, log io.Writer) (fu
 		return nil, err
 	} else if why == "" && !compile {
 		fmt.Fprintln(log, "Using the prebuilt runtime, since the repo has no Go of its own.")
-		return func(ctx context.Context, p packaging.Platform) (string, error) { return findPrebuilt(ctx, repo, p, log) }, nil
+		return func(ctx context.Context, p packaging.Platform) (string, error) {
+			return findPrebuilt(ctx, repo, p, log)
+		}, nil
 	} else if why == "" {
 		why = "--compile is set"
 	}
 	if _, err := exec.LookPath("go"); err != nil {
-		return nil, fmt.Errorf("the repo has to be compiled, since %s, and Go is not on the PATH", why)
+		return nil, errNoGo(why)
 	}
 	fmt.Fprintf(log, "Compiling the repo, since %s.\n", why)
 	return nil, nil

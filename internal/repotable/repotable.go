@@ -38,8 +38,10 @@ type Index struct {
 	Name      string `json:"name"`
 	RootGroup string `json:"rootGroup"`
 	// NeedsGo says what the provider has that only its own binary can run. It is empty if there is nothing.
-	NeedsGo string  `json:"needsGo,omitempty"`
-	Groups  []Group `json:"groups"`
+	NeedsGo string `json:"needsGo,omitempty"`
+	// Scaffold lets the runtime notice Go that the author has written since.
+	Scaffold Scaffold `json:"scaffold,omitempty"`
+	Groups   []Group  `json:"groups"`
 }
 
 // Group is one API group. Dir is its folder in GroupsDir, and its name as a member of a family.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -80,7 +81,14 @@ func load(repo, member string) (kinds.Table, error) {
 	index, err := repotable.Read(files)
 	if err != nil {
 		return kinds.Table{}, err
-	} else if index.NeedsGo != "" {
+	}
+	own, err := index.Scaffold.AuthorsGo(repo, func(file string) bool { return strings.HasPrefix(path.Base(file), "zz_") })
+	if err != nil {
+		return kinds.Table{}, err
+	} else if len(own) > 0 {
+		index.NeedsGo = "Go of its author's in " + own[0]
+	}
+	if index.NeedsGo != "" {
 		return kinds.Table{}, fmt.Errorf("this provider has %s, which only its own binary can run: `make build` compiles that", index.NeedsGo)
 	}
 	table, err := index.Table(files, member)

@@ -24,6 +24,10 @@ func repoWith(t *testing.T, index string) string {
 }
 
 func TestWhatCannotBeServedSaysWhy(t *testing.T) {
+	edited := repoWith(t, `{"format": 1, "scaffold": {"internal/base/mine.go": "`+repotable.Digest([]byte("package base"))+`"}}`)
+	if err := os.WriteFile(filepath.Join(edited, "internal/base/mine.go"), []byte("package base; func init() {}"), 0o644); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		args    []string
 		want    string
@@ -35,7 +39,8 @@ func TestWhatCannotBeServedSaysWhy(t *testing.T) {
 		{[]string{"--repo", t.TempDir()}, "this is no provider repo", false},
 		{[]string{"--repo=" + repoWith(t, `{"format": 99, "groups": {}}`)}, "has format 99, and this runtime reads up to", false},
 		{[]string{"--repo", repoWith(t, `{"format": 1`)}, "is damaged", false},
-		{[]string{"--repo", repoWith(t, `{"format": 1, "needsGo": "hooks"}`)}, "has hooks, which only its own binary can run", false},
+		{[]string{"--repo", repoWith(t, `{"format": 1, "needsGo": "hand-written ProviderConfigs"}`)}, "ProviderConfigs, which only its own binary can run", false},
+		{[]string{"--repo", edited}, "has Go of its author's in internal/base/mine.go", false},
 		{[]string{"--member", "typo", "--repo", repoWith(t, `{"format": 1, "groups": [{"dir": "net"}]}`)}, "the member typo is none of provider_config, net", false},
 	} {
 		if _, err := run(t.Context(), c.args); err == nil || !strings.Contains(err.Error(), c.want) || errors.Is(err, host.ErrUsage) != c.isUsage {

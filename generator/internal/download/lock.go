@@ -77,7 +77,9 @@ func (c *Client) choose(ctx context.Context, r address.Request) (string, []place
 			all, having[version] = append(all, version), append(having[version], p)
 		}
 	}
-	if len(all) == 0 {
+	if len(all) == 0 && r.Source.Hostname == address.DefaultHost {
+		return "", nil, fmt.Errorf("there is no provider %s in %s. For a mirror that Terraform filled, begin the address with registry.terraform.io/", r.Source, list(places))
+	} else if len(all) == 0 {
 		return "", nil, fmt.Errorf("there is no provider %s in %s", r.Source, list(places))
 	}
 	version, ok := r.Versions.Newest(all)

@@ -70,6 +70,7 @@ func Build(ctx context.Context, o Options) (err error) {
 	defer os.RemoveAll(b.scratch)
 	runtimes := make([]v1.Image, len(plugins))
 	for i, p := range plugins {
+		fmt.Fprintf(b.Log, "Compressing the programs for linux/%s\n", p.arch)
 		if runtimes[i], err = b.runtime(ctx, p); err != nil {
 			return fmt.Errorf("linux/%s: %w", p.arch, err)
 		}

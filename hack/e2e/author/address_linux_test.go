@@ -55,6 +55,10 @@ func TestFromAnAddressToAPackage(t *testing.T) {
 		applyAndWait(t, cluster, strings.ReplaceAll(blocks(t, walkthrough, "yaml")[0], "example.org", "planewright.io"), "privatekey.tls.m.planewright.io/web")
 	})
 
+	term.run(`cp -R . ../own && sed -i 's/c.Hooks = .*/c.Exclude = []string{"tls_cert_request"}/' ../own/config/config.go`)
+	term.fail(`planewright package --repo ../own --base "$BASE"`, "Building the repo's own generator", "out of date")
+	term.run(`make -C ../own generate && planewright package --repo ../own --base "$BASE"`, "Compiling the repo, since it has Go of its own, in config/config.go", "Wrote ../own/dist/")
+
 	term.fail(`make upgrade VERSION="~> 3.0"`, "Locked registry.opentofu.org/hashicorp/tls 3.1.0", "publicKeyFingerprintSha256 (breaking)")
 	term.fail("make generate PLUGIN="+plugin, "is locked to")
 	term.run("make check", "is up to date")

@@ -2,8 +2,11 @@ package features
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 
+	"github.com/planewright/planewright/internal/testbed"
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
@@ -71,4 +74,23 @@ func TestAFamilyRunsOnThePrebuiltRuntime(t *testing.T) {
 	equal(t, "the server's network", s.fields(serverType, "web").String("network_id"), all.Find("Network", "main").ExternalName())
 	s.Object("ProviderConfig", "$NS").WaitField("status.users", "2")
 	s.wantWrites(writes{Creates: 2})
+}
+
+func TestAKindWhoseNameEndsInList(t *testing.T) {
+	if !harness.IsPrebuilt(false) {
+		t.Skip("the code is the same, and compiling a further repo takes long")
+	}
+	t.Parallel()
+	config := filepath.Join(t.TempDir(), "provider.yaml")
+	testbed.Must(t, os.WriteFile(config, []byte("{name: sandbox, rootGroup: lists.example.org, resources: {sandbox_bucket: {kind: PrefixList}}}"), 0o644))
+	r := harness.Recipe{Name: "lists", Flags: []string{"--schema", testbed.SandboxSchema(), "--config", config, "--include", "_bucket$"}, Prebuilt: true}
+	s := sandbox{harness.NewSandboxFrom(t, r, harness.Options{Own: true, Form: harness.Binary6, Flags: []string{"--shard=side=left"}})}
+	const manifest = "{kind: PrefixList, metadata: {name: %s, labels: {side: left}}, spec: {forProvider: {name: %[1]s, size: %d}}}"
+	moved, vanishing := s.ready(manifest, "moved", 1), s.ready(manifest, "vanishing", 1)
+	s.wantPlan(fmt.Sprintf(manifest, "moved", 2), "update PrefixList moved: size 1 -> 2")
+	moved.Patch("{metadata: {labels: {side: right}}}")
+	vanishing.Vanish(func() {})
+	s.WaitFor("the record of the one that vanished to go", func() bool { return vanishing.RecordSecret() == nil })
+	s.waitCounted(s.Provider.Pod(), 0)
+	s.wantWrites(writes{Creates: 2, Deletes: 1})
 }

@@ -93,7 +93,7 @@ func (c *census) count(ctx context.Context, kind *countedKind, recorded []client
 	}
 	if time.Since(kind.listed) > relistAfter {
 		all := &metav1.PartialObjectMetadataList{}
-		all.SetGroupVersionKind(kind.gvk)
+		all.SetGroupVersionKind(kube.ListOf(kind.gvk))
 		if err := c.host.Manager.GetAPIReader().List(ctx, all); err != nil {
 			return 0, err
 		}

@@ -14,3 +14,8 @@ func Blank(scheme *runtime.Scheme, kind schema.GroupVersionKind) runtime.Object 
 	object.GetObjectKind().SetGroupVersionKind(kind)
 	return object
 }
+
+// ListOf returns the kind of a list. Clients also take an item's kind for it, but go wrong if that ends in List.
+func ListOf(kind schema.GroupVersionKind) schema.GroupVersionKind {
+	return kind.GroupVersion().WithKind(kind.Kind + "List")
+}

@@ -41,7 +41,7 @@ type Kind struct {
 func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 	scheme := h.Manager.GetScheme()
 	mg, isManaged := kube.Blank(scheme, gvk).(resource.Managed)
-	list, isList := kube.Blank(scheme, gvk.GroupVersion().WithKind(gvk.Kind+"List")).(resource.ManagedList)
+	list, isList := kube.Blank(scheme, kube.ListOf(gvk)).(resource.ManagedList)
 	if !isManaged || !isList {
 		return nil, fmt.Errorf("%s is not registered as a managed resource", gvk)
 	}

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
 
@@ -67,7 +68,7 @@ func (k *Kind) leftShard(ctx context.Context, v *vanished, now client.Object) (b
 	}
 	// It may have moved and been orphaned since, so ask about the moment of the event.
 	then := &metav1.PartialObjectMetadataList{}
-	then.SetGroupVersionKind(k.GVK)
+	then.SetGroupVersionKind(kube.ListOf(k.GVK))
 	err := k.host.Manager.GetAPIReader().List(ctx, then, client.InNamespace(v.key.Namespace), client.MatchingFields{"metadata.name": v.key.Name},
 		&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: v.object.GetResourceVersion(), ResourceVersionMatch: metav1.ResourceVersionMatchExact}})
 	if tooLate := kerrors.IsResourceExpired(err); err == nil || tooLate {

@@ -56,7 +56,7 @@ func (t Targets) list(ctx context.Context, kind schema.GroupVersionKind, namespa
 		})
 		return found, err
 	}
-	listKind := kind.GroupVersion().WithKind(kind.Kind + "List")
+	listKind := kube.ListOf(kind)
 	read := func(from client.Reader, list client.ObjectList) error {
 		return t.read(ctx, kind.GroupKind(), func(ctx context.Context) error {
 			return from.List(ctx, list, client.InNamespace(namespace), client.MatchingLabels(labels))

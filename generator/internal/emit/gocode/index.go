@@ -7,9 +7,9 @@ import (
 	"github.com/planewright/planewright/internal/repotable"
 )
 
-// Index appends what Base, Table and Group say, as JSON. needsGo is as in repotable.Index.
-func Index(dst []byte, p *model.Provider, needsGo string) ([]byte, error) {
-	index := repotable.Index{Format: p.TableFormat(), Name: p.Name, RootGroup: p.RootGroup, NeedsGo: needsGo, Groups: []repotable.Group{}}
+// Index appends what Base, Table and Group say, as JSON. needsGo and scaffold are as in repotable.Index.
+func Index(dst []byte, p *model.Provider, needsGo string, scaffold repotable.Scaffold) ([]byte, error) {
+	index := repotable.Index{Format: p.TableFormat(), Name: p.Name, RootGroup: p.RootGroup, NeedsGo: needsGo, Scaffold: scaffold, Groups: []repotable.Group{}}
 	for _, g := range p.Groups {
 		group := repotable.Group{Name: g.Name, Dir: g.Dir}
 		for _, k := range g.Kinds {

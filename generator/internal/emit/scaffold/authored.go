@@ -3,81 +3,62 @@ package scaffold
 import (
 	"cmp"
 	"fmt"
-	"go/scanner"
-	"go/token"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator/internal/output"
+	"github.com/planewright/planewright/internal/repotable"
 )
 
-// AuthorsGo returns the Go files of a repo that can change what its generator or its
-// provider does: those of the scaffold that were edited, and those that were added
-// beside or below them or the generated ones. Tests and comments do not count.
+// Pristine describes the Go files of a new repo with that module path.
+func Pristine(module string) repotable.Scaffold {
+	digests := repotable.Scaffold{}
+	for file, source := range goFiles(&config.Provider{Module: module}) {
+		digests[file] = repotable.Digest([]byte(source.GoString()))
+	}
+	return digests
+}
+
+// AuthorsGo is repotable.Scaffold.AuthorsGo.
 func AuthorsGo(repo string) ([]string, error) {
-	tree := os.DirFS(repo)
-	requirements, err := fs.ReadFile(tree, ModuleFile)
+	requirements, err := os.ReadFile(filepath.Join(repo, ModuleFile))
 	if err != nil {
 		return nil, fmt.Errorf("reading the repo's module path: %w", err)
 	}
-	pristine := goFiles(&config.Provider{Module: modfile.ModulePath(requirements)})
-	var found []string
-	for _, top := range []string{"apis", "cmd", "config", "internal"} {
-		// The slash follows a link.
-		err := filepath.WalkDir(filepath.Join(repo, top)+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-			if os.IsNotExist(err) {
-				return nil
-			} else if err != nil {
-				return err
-			}
-			name := entry.Name()
-			if entry.IsDir() && name == "testdata" {
-				return fs.SkipDir
-			} else if path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
-				return nil
-			}
-			relative, err := filepath.Rel(repo, file)
-			if err != nil {
-				return err
-			}
-			file = filepath.ToSlash(relative)
-			if source := pristine[file]; source != nil {
-				text, err := fs.ReadFile(tree, file)
-				if err != nil || slices.Equal(tokens(text), tokens([]byte(source.GoString()))) {
-					return err
-				}
-			} else if output.Planewright.Made(repo, file) {
-				return nil
-			}
-			found = append(found, file)
-			return nil
-		})
-		if err != nil {
-			return nil, fmt.Errorf("looking for Go of the author's: %w", err)
-		}
-	}
-	return found, nil
+	return Pristine(modfile.ModulePath(requirements)).AuthorsGo(repo, func(file string) bool { return output.Planewright.Made(repo, file) })
 }
 
-// tokens returns what the compiler sees of a file.
-func tokens(text []byte) (all []string) {
-	var s scanner.Scanner
-	s.Init(token.NewFileSet().AddFile("", -1, len(text)), text, nil, scanner.ScanComments)
-	for {
-		switch _, kind, literal := s.Scan(); {
-		case kind == token.EOF:
-			return all
-		case kind != token.COMMENT || strings.HasPrefix(literal, "//go:"):
-			all = append(all, kind.String()+literal)
+// OwnBuild says what an author has set up for the go command, which a program built elsewhere would lack. It is empty if there is nothing.
+func OwnBuild(repo string) (string, error) {
+	dir, err := filepath.Abs(repo)
+	if err != nil {
+		return "", err
+	}
+	text, err := os.ReadFile(filepath.Join(dir, ModuleFile))
+	if err != nil {
+		return "", err
+	}
+	file, err := modfile.Parse(ModuleFile, text, nil)
+	if err != nil {
+		return "", err
+	}
+	if at := slices.IndexFunc(file.Replace, func(r *modfile.Replace) bool { return r.Old.Path != Planewright }); at >= 0 {
+		return ModuleFile + " replaces " + file.Replace[at].Old.Path, nil
+	} else if len(file.Godebug) > 0 {
+		return ModuleFile + " has a godebug setting", nil
+	} else if _, err := os.Stat(filepath.Join(dir, "vendor", "modules.txt")); err == nil {
+		return "it vendors its modules", nil
+	}
+	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.work")); err == nil {
+			return "it is under " + filepath.Join(dir, "go.work"), nil
 		}
 	}
+	return "", nil
 }
 
 // StandsIn returns nil if a release of the generator does in a repo what the repo's own

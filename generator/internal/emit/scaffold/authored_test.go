@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,6 +39,7 @@ func TestWhenAReleaseStandsInForARepoOwnGenerator(t *testing.T) {
 		{"comments do nothing", "config/config.go", "// Provider returns", "// Mine.\n// Provider gives", "<nil>"},
 		{"git on Windows", "config/config.go", "\n", "\r\n", "<nil>"},
 		{"tests are not linked", "config/config_test.go", "", "package config", "<nil>"},
+		{"macOS's leftovers", "config/._config.go", "", "x", "<nil>"},
 		{"a hook", "config/config.go", "Hooks{}", `Hooks{"a": {}}`, "such as config/config.go"},
 		{"other rules", "config/config.go", "embed provider.yaml", "embed mine.yaml", "such as config/config.go"},
 		{"a linked provider", "internal/upstream/upstream.go", "return nil", "return mine", "such as internal/upstream/upstream.go"},
@@ -59,5 +61,36 @@ func TestWhenAReleaseStandsInForARepoOwnGenerator(t *testing.T) {
 	}
 	if got := fmt.Sprint(StandsIn("", newRepo(t))); !strings.Contains(got, "built from a checkout") {
 		t.Error(got)
+	}
+}
+
+func TestALinkedFolderIsTheAuthors(t *testing.T) {
+	repo := newRepo(t)
+	testbed.Must(t, os.Symlink(t.TempDir(), filepath.Join(repo, "internal", "mine")))
+	if own, err := AuthorsGo(repo); err != nil || fmt.Sprint(own) != "[internal/mine]" {
+		t.Errorf("got %q, %v", own, err)
+	}
+}
+
+func TestWhatAnAuthorSetsUpForTheGoCommand(t *testing.T) {
+	for _, c := range []struct{ file, text, want string }{
+		{ModuleFile, "module a\nreplace " + Planewright + " => ../checkout", ""},
+		{ModuleFile, "module a\nreplace example.org/b => ./fork", "go.mod replaces example.org/b"},
+		{ModuleFile, "module a\ngodebug tlsrsakex=1", "go.mod has a godebug setting"},
+		{"go.work", "", "it is under "},
+	} {
+		repo := newRepo(t)
+		testbed.Must(t, os.WriteFile(filepath.Join(repo, c.file), []byte(c.text), 0o600))
+		if got, err := OwnBuild(repo); err != nil || !strings.HasPrefix(got, c.want) || (got == "") != (c.want == "") {
+			t.Errorf("%s with %q: got %q, %v", c.file, c.text, got, err)
+		}
+	}
+}
+
+// A repo of a release has this scaffold for good. If it changes, the earlier form must still count as untouched, or such repos would need Go.
+func TestTheScaffoldIsThatOfEveryRelease(t *testing.T) {
+	const released = "c9dd1ef291ba9cc3"
+	if got := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, Pristine("example.org/acme")))); got != released {
+		t.Errorf("the scaffold's digest is %s", got)
 	}
 }

@@ -27,7 +27,7 @@ func TestTheMakefilePassesOnWhatItIsGiven(t *testing.T) {
 		{[]string{"upgrade", "VERSION=1", "PLUGIN=a"}, "", "VERSION cannot be used with", generator},
 		{[]string{"run"}, "config/lock.json", generator + "fetch", "--plugin"},
 		{[]string{"run", "PLUGIN=a"}, "config/lock.json", `--plugin "a"`, "fetch"},
-		{[]string{"run"}, "", "bin/provider --record-namespace", "fetch"},
+		{[]string{"run"}, "", generator + "runtime", "fetch"},
 	} {
 		cmd := exec.Command(program, append(c.args, "--dry-run")...)
 		cmd.Dir, cmd.Env = newRepo(t), []string{"VERSION=from-the-environment", "PATH=" + t.TempDir()}

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/command/admission"
+	"github.com/planewright/planewright/pkg/internal/kube"
 )
 
 const listPage = 2000
@@ -119,7 +120,7 @@ func (c *Cluster) List(kind schema.GroupKind, namespace string) (map[client.Obje
 		found := map[client.ObjectKey]*unstructured.Unstructured{}
 		for next := ""; ; {
 			var page unstructured.UnstructuredList
-			page.SetGroupVersionKind(mapping.GroupVersionKind)
+			page.SetGroupVersionKind(kube.ListOf(mapping.GroupVersionKind))
 			if err := c.client.List(c.ctx, &page, client.InNamespace(namespace), client.Limit(listPage), client.Continue(next)); err != nil {
 				return nil, fmt.Errorf("listing %s: %w", kind, err)
 			}

@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/planewright/planewright/pkg/internal/kube"
 )
 
 type indexKey struct {
@@ -57,7 +59,7 @@ func (v *View) selectable(kind schema.GroupVersionKind, namespace string, labels
 
 func (v *View) index(kind schema.GroupVersionKind, namespace string) (index, error) {
 	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	list.SetGroupVersionKind(kube.ListOf(kind))
 	err := v.List(context.Background(), &list, client.InNamespace(namespace))
 	all := index{}
 	for i := range list.Items {

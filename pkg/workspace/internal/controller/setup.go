@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/pkg/internal/host"
+	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/workspace/internal/backend"
 	"github.com/planewright/planewright/pkg/workspace/internal/cli"
@@ -83,7 +84,7 @@ func (rt *Runtime) Sweep(ctx context.Context, kinds []schema.GroupVersionKind) e
 		for _, gvk := range kinds {
 			// The cache may lag, and has only this shard.
 			var list metav1.PartialObjectMetadataList
-			list.SetGroupVersionKind(gvk.GroupVersion().WithKind(gvk.Kind + "List"))
+			list.SetGroupVersionKind(kube.ListOf(gvk))
 			if err := rt.Manager.GetAPIReader().List(ctx, &list); client.IgnoreNotFound(err) != nil && !kmeta.IsNoMatchError(err) {
 				return nil, fmt.Errorf("listing %s: %w", gvk.GroupKind(), err)
 			}
