@@ -55,7 +55,8 @@ func run(ctx context.Context, o Options, args []string, stdout, stderr io.Writer
 	c, answered, err := parse(args, stdout)
 	if answered {
 		return succeeded
-	} else if len(args) == 0 {
+	}
+	if len(args) == 0 {
 		fmt.Fprintf(stderr, description+"\n", program())
 		return wrongUsage
 	} else if err != nil {

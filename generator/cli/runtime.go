@@ -72,7 +72,8 @@ func chooseRuntime(repo string, linked Options, compile bool, log io.Writer) (fu
 	why, err := whyCompile(repo, linked)
 	if err != nil {
 		return nil, err
-	} else if why == "" && !compile {
+	}
+	if why == "" && !compile {
 		fmt.Fprintln(log, "Using the prebuilt runtime, since the repo has no Go of its own.")
 		return func(ctx context.Context, p packaging.Platform) (string, error) {
 			return findPrebuilt(ctx, repo, p, log)

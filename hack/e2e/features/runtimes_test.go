@@ -86,10 +86,11 @@ func TestAKindWhoseNameEndsInList(t *testing.T) {
 	r := harness.Recipe{Name: "lists", Flags: []string{"--schema", testbed.SandboxSchema(), "--config", config, "--include", "_bucket$"}, Prebuilt: true}
 	s := sandbox{harness.NewSandboxFrom(t, r, harness.Options{Own: true, Form: harness.Binary6, Flags: []string{"--shard=side=left"}})}
 	const manifest = "{kind: PrefixList, metadata: {name: %s, labels: {side: left}}, spec: {forProvider: {name: %[1]s, size: %d}}}"
-	moved, vanishing := s.ready(manifest, "moved", 1), s.ready(manifest, "vanishing", 1)
+	moved := s.ready(manifest, "moved", 1)
 	s.wantPlan(fmt.Sprintf(manifest, "moved", 2), "update PrefixList moved: size 1 -> 2")
 	moved.Patch("{metadata: {labels: {side: right}}}")
-	vanishing.Vanish(func() {})
+	vanishing := s.Apply(`{kind: PrefixList, metadata: {name: b, labels: {side: left}, annotations: {crossplane.io/paused: "true"}}, spec: {forProvider: {name: b}}}`)
+	vanishing.Vanish(vanishing.WaitReady)
 	s.WaitFor("the record of the one that vanished to go", func() bool { return vanishing.RecordSecret() == nil })
 	s.waitCounted(s.Provider.Pod(), 0)
 	s.wantWrites(writes{Creates: 2, Deletes: 1})

@@ -38,7 +38,8 @@ func (s *Scope) PlanAndApply(manifest string, live Objects, prune string) (Plan,
 	for _, o := range live.Managed() {
 		if slices.ContainsFunc(all, func(other *Object) bool { return other.String() == o.String() }) {
 			continue
-		} else if selector.Matches(labels.Set(o.Get().GetLabels())) {
+		}
+		if selector.Matches(labels.Set(o.Get().GetLabels())) {
 			gone = append(gone, o)
 		} else {
 			all = append(all, o)

@@ -41,7 +41,7 @@ func (im *importer) conclude(ctx context.Context, all []*object, files []file) (
 		}
 	}
 	for _, e := range planned.Errors {
-		r.Errors, unsafe[byPath[e.File]] = append(r.Errors, Remark{e.Place.String(), e.Message}), "has an error"
+		r.Errors, unsafe[byPath[e.File]] = append(r.Errors, Remark{e.String(), e.Message}), "has an error"
 	}
 	for _, c := range planned.Changes {
 		if what := pending(c); what != "" && paths[c.Name] != "" {

@@ -64,7 +64,7 @@ func (p *planner) addPruned(ctx context.Context) {
 // addBystanders adds the live resources that refer to an item, directly or through others.
 func (p *planner) addBystanders(ctx context.Context) {
 	unread := map[string]bool{}
-	for i := 0; i < len(p.items); i++ {
+	for i := 0; i < len(p.items); i++ { //nolint:intrange // The items grow meanwhile.
 		referrers, err := p.Records.Slot(p.items[i].Kind, p.items[i].Key).Referrers(ctx)
 		for _, referrer := range slices.Sorted(maps.Keys(referrers)) {
 			var name readonly.Name

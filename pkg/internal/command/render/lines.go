@@ -233,7 +233,7 @@ func Problems(r plan.Result) (lines []string) {
 		} else if isShared {
 			e.Resource += fmt.Sprintf(" and %d more", total[e.Message]-1)
 		}
-		parts := slices.DeleteFunc([]string{"Error", e.Place.String(), e.Resource, e.Message}, func(part string) bool { return part == "" })
+		parts := slices.DeleteFunc([]string{"Error", e.String(), e.Resource, e.Message}, func(part string) bool { return part == "" })
 		lines = append(lines, Printable(strings.ReplaceAll(strings.Join(parts, ": "), "\n", " ")))
 	}
 	return lines
