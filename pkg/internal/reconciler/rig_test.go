@@ -68,7 +68,7 @@ func withRig(t *testing.T, test func(*testing.T, *rig)) {
 		h.Options.PollInterval = poll
 		h.Options.Features.Enable(feature.EnableBetaManagementPolicies)
 		h.Options.MetricOptions = &controller.MetricOptions{MRMetrics: managed.NewMRMetricRecorder()}
-		r.Kind, r.MaxRetry = &Kind{GVK: bucketKind, Client: kube.NewClient(api, bucketKind), host: h}, time.Minute
+		r.Kind, r.MaxRetry = &Kind{GVK: bucketKind, Client: kube.NewClient(api, bucketKind), host: h, blank: &bucket{}}, time.Minute
 		r.usage.ProviderConfigUsageCleaner = resource.NewNopProviderConfigUsageCleaner()
 		r.usage.Track = func(context.Context, resource.Managed) error {
 			r.tracked++

@@ -39,6 +39,7 @@ const (
 func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey), own ...managed.ReconcilerOption) error {
 	mgr, o := k.host.Manager, k.host.Options
 	name := managed.ControllerName(k.GVK.String())
+	k.crossplane = managed.NewReconciler(k.managerForCrossplane(), resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
 	if err := mgr.Add(statemetrics.NewMRStateRecorder(sharedLists{mgr.GetClient()}, o.Logger, o.MetricOptions.MRStateMetrics, k.list, o.MetricOptions.PollStateMetricInterval)); err != nil {
 		return fmt.Errorf("starting the state metrics: %w", err)
 	}
@@ -46,7 +47,6 @@ func (k *Kind) Start(around reconcile.Reconciler, changed func(client.ObjectKey)
 	return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
 		err := k.awaitFirst(ctx)
 		if err == nil {
-			k.crossplane = managed.NewReconciler(k.managerForCrossplane(), resource.ManagedKind(k.GVK), slices.Concat(k.options(name), throughPass, own)...)
 			err = k.startWorkers(name, around, changed)
 		}
 		if ctx.Err() != nil {
