@@ -104,7 +104,7 @@ func (s *combiner) combine() {
 	if behaviour.Lookup != nil {
 		rule.LookupSchema, _ = s.lookupSchema(behaviour.Lookup)
 	}
-	s.checkFields(rule.Fields, rule.Schema.Body, nil)
+	s.checkFields(rule.Fields, rule.body(), nil)
 	s.checkConnectionKeys()
 }
 
@@ -113,6 +113,7 @@ func (b *Behaviour) turnOn(other Behaviour) {
 	b.NamedByMetadata = b.NamedByMetadata || other.NamedByMetadata
 	b.ReadByID = b.ReadByID || other.ReadByID
 	b.KnownID = b.KnownID || other.KnownID
+	b.FindsExisting = b.FindsExisting || other.FindsExisting
 	b.IgnoreUnknownFields = b.IgnoreUnknownFields || other.IgnoreUnknownFields
 }
 

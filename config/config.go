@@ -50,6 +50,9 @@ type Provider struct {
 	ReferenceHints ReferenceHints `json:"referenceHints,omitzero"`
 	ExampleHints   ExampleHints   `json:"exampleHints,omitzero"`
 
+	// Extractors says what the extractors of an upjet configuration read, by their names: common.AliasExtractor.
+	Extractors map[string]Extractor `json:"extractors,omitempty"`
+
 	// Hooks holds code by Terraform resource type, or by a pattern as in Resources.
 	Hooks map[string]Hooks `json:"-"`
 	// Setup may change the Terraform provider's arguments before it is configured.
@@ -128,6 +131,14 @@ type Reference struct {
 	Name string `json:"name,omitempty"`
 }
 
+// Extractor stands for one of an upjet configuration, in every reference that uses it. It has one of its fields.
+type Extractor struct {
+	// Attribute is the path of the target's value, as in a Reference.
+	Attribute string `json:"attribute,omitempty"`
+	// AcceptLoss leaves those references in the CRDs. A resource that uses one says that it cannot be resolved.
+	AcceptLoss bool `json:"acceptLoss,omitempty"`
+}
+
 // Behaviour is the part of a rule that acts at run time. The generator resolves
 // it for each kind and writes it into the table of kinds.
 type Behaviour struct {
@@ -168,6 +179,8 @@ type Behaviour struct {
 	// KnownID says that the PlannedID hook gives an ID, which a converted hook need
 	// not. It only decides how the generator reports the kind's recovery.
 	KnownID bool `json:"-"`
+	// FindsExisting asks the ImportID hook for an ID while a resource has no external name, and adopts the object of that ID.
+	FindsExisting bool `json:"-"`
 	// NoLateInit lists the field paths that late initialization never writes.
 	NoLateInit []string `json:"-"`
 	// IgnoreUnknownFields accepts a manifest with fields that mean nothing to Terraform,

@@ -54,14 +54,14 @@ func checkSegments(segments []string) error {
 func (s *combiner) fields(w written, patterns []fieldPattern) {
 	for _, p := range patterns {
 		matched := false
-		matchFields(s.rule.Schema.Body, p.segments, func(path []*schema.Field) {
+		matchFields(s.rule.body(), p.segments, func(path []*schema.Field) {
 			matched = true
 			s.field(w, p, path)
 		})
 		if matched {
 			s.fits(p.at, nil)
 		} else {
-			s.fits(p.at, noField(s.rule.Type, s.rule.Schema.Body, p.segments))
+			s.fits(p.at, noField(s.rule.Type, s.rule.body(), p.segments))
 		}
 	}
 }

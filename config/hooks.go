@@ -28,8 +28,10 @@ type Request struct {
 	ExternalName string
 	// Arguments are the resource's, and Provider the Terraform provider's.
 	Arguments, Provider Values
-	// ForProvider is spec.forProvider as the manifest has it, for the Arguments hook.
+	// ForProvider is spec.forProvider under the manifest's names, for the Arguments hook. Each reference's value is in its argument.
 	ForProvider Values
+	// Added has the top-level fields that an upjet configuration added to the schema, under their Terraform names.
+	Added Values
 	// Owner is the value of the ownership tag, in a lookup that has one.
 	Owner string
 }
@@ -50,7 +52,8 @@ type Hooks struct {
 	// PlannedID returns the ID that a create would give the object, so that an
 	// interrupted one can be looked for. It is empty where the server assigns it.
 	PlannedID func(ctx context.Context, r Request) (string, error)
-	// Arguments may change r.Arguments before they are planned.
+	// Arguments may change r.Arguments before they are planned. It may be called several times for one
+	// plan, to see which arguments follow from a field, so it must do nothing else.
 	Arguments func(r Request) error
 	// ConnectionDetails returns more entries for the connection Secret.
 	ConnectionDetails func(state Values) (map[string][]byte, error)
@@ -138,6 +141,9 @@ func (r *resolver) resolvePlansID(p *Provider, resources map[string]*Rule) {
 		rule.PlansID = byAuthor || rule.Behaviour.KnownID
 		if rule.PlansID && p.HooksOf(name).PlannedID == nil {
 			r.fail(place{"resources", name, "KnownID"}, errors.New("needs a PlannedID hook"))
+		}
+		if rule.Behaviour.FindsExisting && p.HooksOf(name).ImportID == nil {
+			r.fail(place{"resources", name, "FindsExisting"}, errors.New("needs an ImportID hook"))
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/planewright/planewright/internal/inherited"
+	"github.com/planewright/planewright/pkg/schema"
 )
 
 // This file puts an API that another generator published under the author's rules.
@@ -18,6 +19,9 @@ type inheritance interface {
 	Resources() map[string]*inherited.Resource
 	// Hooks returns the code of a resource type, which is none if it was not published.
 	Hooks(resourceType string) Hooks
+	Provider() inherited.Provider
+	// Extract calls an extractor that is linked in, on a managed resource as JSON.
+	Extract(extractor string, target map[string]any) (string, error)
 }
 
 // inherit fills in what the author's rules leave open.
@@ -36,6 +40,7 @@ func (s *combiner) inherit() {
 	}
 	rule.Behaviour.NoLateInit = append(rule.Behaviour.NoLateInit, from.NoLateInit...)
 	rule.Behaviour.turnOn(Behaviour{NamedByMetadata: from.NamedByMetadata, ReadByID: from.ReadByID, KnownID: from.KnownID, IgnoreUnknownFields: true})
+	rule.Behaviour.turnOn(Behaviour{FindsExisting: from.FindsExisting && rule.Behaviour.Lookup == nil})
 	if from.KnownID {
 		// upjet takes over an object that has the ID already.
 		rule.Behaviour.Lookup = cmp.Or(rule.Behaviour.Lookup, &Lookup{Adopt: true})
@@ -61,12 +66,50 @@ func (r *resolver) selectInherited(included map[string]bool) {
 	}
 }
 
-func (r *Rules) inheritReferences(rule *Rule, path []string, fields inherited.Fields) {
-	for name, f := range fields {
-		path := append(slices.Clip(path), name)
-		if ref := f.Reference; ref != nil && ref.Resource != "" && !r.Suggest(rule, path, Reference{Resource: ref.Resource, Attribute: ref.Attribute}) {
-			ref.Why = strings.TrimSuffix(ref.Resource+"."+ref.Attribute, ".") + " cannot supply this argument"
-		}
-		r.inheritReferences(rule, path, f.Fields)
+// checkInheritedGroup refuses the root group that a new repo gets, which nobody chose.
+func (r *resolver) checkInheritedGroup(p *Provider) {
+	if p.Inherited == nil || !strings.HasSuffix(p.RootGroup, ".planewright.io") {
+		return
 	}
+	if published := p.Inherited.Provider().RootGroup; p.RootGroup != published {
+		r.fail(place{"rootGroup"}, fmt.Errorf("would move every kind out of upjet's %s; remove the key, or change the group in the upjet configuration too", published))
+	}
+}
+
+// body returns the fields that rules can name.
+func (r *Rule) body() *schema.Shape {
+	if r.Inherited == nil {
+		return r.Schema.Body
+	} else if r.published == nil {
+		r.published = withAdded(r.Schema.Body, r.Inherited.Fields)
+	}
+	return r.published
+}
+
+// withAdded returns a copy of a shape in which objects also have the published arguments that the schema lacks.
+func withAdded(shape *schema.Shape, published inherited.Fields) *schema.Shape {
+	if len(published) == 0 {
+		return shape
+	}
+	whole := *shape
+	if shape.Kind.IsCollection() {
+		whole.Elem = withAdded(shape.Elem, published)
+	}
+	if shape.Kind != schema.Object {
+		return &whole
+	}
+	whole.Fields = make([]*schema.Field, len(shape.Fields))
+	for i, f := range shape.Fields {
+		whole.Fields[i] = new(*f)
+		if p := published[f.Name]; p != nil {
+			whole.Fields[i].Shape, whole.Fields[i].Optional = withAdded(f.Shape, p.Fields), f.Optional || (!f.Settable() && p.Schema.Settable())
+		}
+	}
+	for name, p := range published {
+		if shape.Field(name) == nil && p.Schema.Settable() && !p.MergeKey {
+			whole.Fields = append(whole.Fields, p.Schema)
+		}
+	}
+	slices.SortFunc(whole.Fields, func(a, b *schema.Field) int { return cmp.Compare(a.Name, b.Name) })
+	return &whole
 }

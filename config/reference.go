@@ -120,7 +120,7 @@ func (r *Rules) Suggest(rule *Rule, path []string, ref Reference) bool {
 	if !found {
 		return false
 	}
-	fields, object, rules := make([]*schema.Field, len(path)), rule.Schema.Body, rule.Fields
+	fields, object, rules := make([]*schema.Field, len(path)), rule.body(), rule.Fields
 	for depth, name := range path {
 		fields[depth], rules = object.Field(name), rules.Child(name)
 		if decided := rules.Rule(); fields[depth] == nil || isSecret(fields[depth], rules) || isSet(decided.Omit) || isSet(decided.StatusOnly) {

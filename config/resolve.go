@@ -45,6 +45,9 @@ type Rule struct {
 	// Inherited is nil unless another generator published the kind. It describes the
 	// published fields; what acts at run time is in Behaviour.
 	Inherited *inherited.Resource
+
+	// published is Schema.Body with the fields that Inherited adds, once that is needed.
+	published *schema.Shape
 }
 
 // FieldRules holds the rules for a field and all the fields inside it. A nil
@@ -103,11 +106,8 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 		rules.DataSources = append(rules.DataSources, dataSources[name])
 	}
 	r.checkTargets(rules)
-	for _, rule := range rules.Resources {
-		if rule.Inherited != nil {
-			rules.inheritReferences(rule, nil, rule.Inherited.Fields)
-		}
-	}
+	r.inheritReferences(p, rules)
+	r.checkInheritedGroup(p)
 	r.checkHooks(p, resources)
 	r.resolvePlansID(p, resources)
 	r.reportMisfits()

@@ -36,7 +36,7 @@ func (w *writer) kind(k *builtKind) {
 		return
 	}
 	k.pin, k.notes, k.recovery = api.Pin, api.Notes, api.Recovery()
-	k.references = referencesIn(api.Definition.Fields, k.Rule.Fields, "", w.inferred.Why[k.Rule], w.in.docs.Page(k.Rule))
+	k.references = referencesIn(slices.Concat(api.Definition.Fields, api.Definition.Added), k.Rule.Fields, "", w.inferred.Why[k.Rule], w.in.docs.Page(k.Rule))
 	writeExample := w.example(api)
 	for i, o := range api.Objects {
 		w.object(o, earlier[i].Earlier, api.Shared, writeExample)
@@ -95,7 +95,7 @@ func (w *writer) member(dir string, g *model.Group) {
 func (w *writer) providerConfigs() {
 	w.configs = w.provider.BuildConfigs(w.in.config.HandWrittenProviderConfigs)
 	var packages []model.Package
-	for _, tree := range model.Scopes {
+	for _, tree := range w.provider.Scopes() {
 		var objects []*model.Object
 		var names []string
 		for _, o := range w.configs.Objects {

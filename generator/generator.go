@@ -73,7 +73,10 @@ func Generate(ctx context.Context, o Options) (report *Report, err error) {
 	}
 	inferred, inferErr := in.infer(rules)
 	provider, namingErr := model.NewProvider(in.config, in.schema, rules, in.pins, inferred.Naming)
-	faults := errors.Join(in.faults, rulesErr, inferErr, namingErr)
+	in.warnOfInherited(rules)
+	var scopeErr error
+	provider.ClusterOnly, scopeErr = in.isClusterOnly(o.Out)
+	faults := errors.Join(in.faults, rulesErr, inferErr, namingErr, scopeErr)
 	change, err := output.Begin(output.Planewright, o.Out, o.Check || faults != nil)
 	if err != nil {
 		return nil, errors.Join(faults, err)

@@ -31,6 +31,10 @@ func Init(out string, c config.Provider, runtime string) (err error) {
 	if err != nil {
 		return err
 	}
+	// A default that is written down would win over the group of a converted configuration.
+	if files[scaffold.ConfigFile], err = scaffold.Config(&c); err != nil {
+		return err
+	}
 	if files[scaffold.ModuleFile], err = scaffold.Module(complete.Module, runtime); err != nil {
 		return err
 	}

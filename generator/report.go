@@ -20,7 +20,9 @@ type Report struct {
 	Edition int
 	// Family is set if the provider is split by API group.
 	Family bool
-	// Kinds are sorted by group and name. Each is in both scopes.
+	// ClusterOnly is set if there are no namespaced kinds.
+	ClusterOnly bool
+	// Kinds are sorted by group and name. Each is in every scope.
 	Kinds []Kind
 	// Clashes are the names that had to differ from the natural one, and Collapsed
 	// the objects that are free-form.
@@ -76,9 +78,12 @@ func referencesIn(fields kinds.Fields, rules *config.FieldRules, prefix string, 
 			if page.References[path] == (docs.Target{Resource: ref.Resource, Attribute: ref.Attribute}) {
 				reason = "an example in the provider's documentation"
 			}
+			if len(f.References) > 0 && ref.Name == "" && f.References[0].Extractor != "" {
+				reason = "the extractor " + f.References[0].Extractor
+			}
 			all = append(all, Reference{path, cmp.Or(ref.Resource, "data."+ref.DataSource), ref.Attribute, cmp.Or(why[path], reason)})
 		}
-		all = append(all, referencesIn(f.Fields, own, path+".", why, page)...)
+		all = append(all, referencesIn(slices.Concat(f.Fields, f.Added), own, path+".", why, page)...)
 	}
 	return all
 }
@@ -100,7 +105,7 @@ func (n Note) String() string {
 
 func (r *run) report(files output.Result) *Report {
 	report := &Report{
-		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Edition: r.in.config.Edition, Family: r.in.config.Family,
+		Name: r.provider.Name, RootGroup: r.provider.RootGroup, Edition: r.in.config.Edition, Family: r.in.config.Family, ClusterOnly: r.provider.ClusterOnly,
 		Written: files.Written, Removed: files.Removed, Missing: files.Missing, Edited: files.Edited, Unchanged: files.Unchanged,
 	}
 	notes := slices.Concat(r.in.warnings, r.inferred.Notes, r.provider.Notes, r.configs.Notes)

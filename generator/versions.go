@@ -16,7 +16,7 @@ import (
 
 // earlierVersions returns those of a kind in each scope, and the most that they take of a CRD.
 func (w *writer) earlierVersions(k *model.Kind) (earlier []*frozen.Versions, size int) {
-	for _, tree := range model.Scopes {
+	for _, tree := range w.provider.Scopes() {
 		in := w.provider.Package(tree, k.Group, k.VersionIn(tree))
 		versions, err := frozen.Load(w.Out, k.Rule.EarlierVersions, in, layout.CRDFile(in.APIGroup, k.Plural))
 		if err != nil {
@@ -38,7 +38,11 @@ func (w *writer) history(api *model.API, earlier []*frozen.Versions) {
 	}
 	w.write(path.Join(gocode.GroupDir(api.Kind.Group), gocode.HistoryFile(api.Kind)), func(dst []byte) ([]byte, error) {
 		cluster, clusterErr := earlier[0].History(crd.Write(nil, api.Objects[0], model.Earlier{}))
-		namespaced, namespacedErr := earlier[1].History(crd.Write(nil, api.Objects[1], model.Earlier{}))
+		var namespaced []kinds.APIVersion
+		var namespacedErr error
+		if !w.provider.ClusterOnly {
+			namespaced, namespacedErr = earlier[1].History(crd.Write(nil, api.Objects[1], model.Earlier{}))
+		}
 		// The scopes mostly have the same faults.
 		if err := cmp.Or(clusterErr, namespacedErr); err != nil {
 			return nil, fmt.Errorf("%s: earlierVersions: %w", api.Kind.Source(), err)

@@ -23,8 +23,7 @@ func (c *converter) dropIf(used bool, what, nearest string) {
 	}
 }
 
-// listDropped takes the SDK's resource as it was before it was configured, or nil.
-func (c *converter) listDropped(pristine *sdk.Resource) {
+func (c *converter) listDropped() {
 	r := c.resource
 	c.dropIf(r.TerraformCustomDiff != nil, "TerraformCustomDiff", suppress)
 	c.dropIf(r.UpdateLoopPrevention != nil, "UpdateLoopPrevention", "the detection of update loops, which is always on")
@@ -34,11 +33,25 @@ func (c *converter) listDropped(pristine *sdk.Resource) {
 	for _, conversion := range r.TerraformConversions {
 		c.dropIf(!slices.Contains(builtIn, reflect.TypeOf(conversion)), fmt.Sprintf("the Terraform conversion %T", conversion), "an Arguments hook")
 	}
+}
+
+// listDroppedCode takes the SDK's resource as it was before it was configured, or nil.
+func (c *converter) listDroppedCode(pristine *sdk.Resource, r *upjetconfig.Resource) {
 	// Only the SDK client runs the schema that the configuration has edited.
 	if edited := r.TerraformResource; pristine != nil && r.ShouldUseTerraformPluginSDKClient() {
 		c.dropIf(!sameFunc(pristine.CustomizeDiff, edited.CustomizeDiff), "the edit of CustomizeDiff", suppress)
 		c.dropIf(!reflect.DeepEqual(pristine.Timeouts, edited.Timeouts), "the edit of the schema's Timeouts", "timeouts")
+		c.dropIf(!slices.EqualFunc(operations(pristine), operations(edited), sameFunc), "the edit of the create, read, update or delete function",
+			"the same edit in internal/upstream, or maxConcurrentCalls if it guards a shared client")
 		c.listDroppedEdits("", pristine.SchemaMap(), edited.Schema)
+	}
+}
+
+func operations(r *sdk.Resource) []any {
+	return []any{
+		r.Create, r.Read, r.Update, r.Delete, //nolint:staticcheck // Providers still use them.
+		r.CreateContext, r.ReadContext, r.UpdateContext, r.DeleteContext,
+		r.CreateWithoutTimeout, r.ReadWithoutTimeout, r.UpdateWithoutTimeout, r.DeleteWithoutTimeout,
 	}
 }
 

@@ -108,7 +108,7 @@ func (c *converter) addMerge(path string, s *sdk.Schema, f *inherited.Field) {
 	keys := slices.Clone(list.ListMapKeys.Keys)
 	if key := list.ListMapKeys.InjectedKey; key.Key != "" && f.Fields != nil {
 		keys = append(keys, key.Key)
-		f.Fields[key.Key] = &inherited.Field{Default: key.DefaultValue, Schema: &schema.Field{
+		f.Fields[key.Key] = &inherited.Field{MergeKey: true, Default: key.DefaultValue, Schema: &schema.Field{
 			Name: key.Key, Shape: &schema.Shape{Kind: schema.String}, Required: true, Description: "Tells the items apart for server-side apply.",
 		}}
 		// The default is the text of a marker, in which a string may have quotes.

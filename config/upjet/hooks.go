@@ -2,14 +2,14 @@ package upjet
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	upjetconfig "github.com/crossplane/upjet/v2/pkg/config"
+	"github.com/crossplane/upjet/v2/pkg/terraform"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/config"
@@ -21,26 +21,15 @@ func (s source) Hooks(resourceType string) config.Hooks {
 	if r == nil {
 		return config.Hooks{}
 	}
-	naming, getID := r.ExternalName, r.ExternalName.GetIDFn
-	if naming.GetImportIDFn != nil {
-		getID = naming.GetImportIDFn
-	}
+	naming := r.ExternalName
 	hooks := config.Hooks{
 		ExternalName: func(state config.Values) (string, error) { return naming.GetExternalNameFn(asUpjets(state)) },
 		ImportID: func(ctx context.Context, request config.Request) (string, error) {
-			return getID(ctx, request.ExternalName, asUpjets(request.Arguments), s.setup(request))
+			return idFunction(naming)(ctx, request.ExternalName, parameters(request), s.setup(request))
 		},
-	}
-	setsName := setsName(naming)
-	hooks.PlannedID = func(ctx context.Context, request config.Request) (string, error) {
-		if setsName && request.ExternalName != "" {
-			return hooks.ImportID(ctx, request)
-		}
-		id := idOfAnyName(ctx, getID, asUpjets(request.Arguments), s.setup(request))
-		if strings.Contains(id, "<no value>") {
-			return "", nil
-		}
-		return id, nil
+		PlannedID: func(ctx context.Context, request config.Request) (string, error) {
+			return plannedID(ctx, naming, request.ExternalName, parameters(request), s.setup(request))
+		},
 	}
 	if !sameFunc(naming.SetIdentifierArgumentFn, upjetconfig.NopSetIdentifierArgument) || r.TerraformConfigurationInjector != nil {
 		hooks.Arguments = func(request config.Request) error { return editArguments(r, request) }
@@ -71,15 +60,28 @@ func (s source) initialize(ctx context.Context, resourceType string, object, kub
 	return nil
 }
 
+// setup has the entries and the Go types of upjet's.
 func (s source) setup(request config.Request) map[string]any {
+	arguments := withNumbers(request.Provider, asInLogin)
+	setup := terraform.Setup{Configuration: arguments}.Map()
 	if s.Setup != nil {
-		return s.Setup(asUpjets(request.Provider))
+		maps.Copy(setup, s.Setup(asUpjets(request.Provider)))
 	}
-	return map[string]any{"configuration": asUpjets(request.Provider)}
+	if plain, isPlain := setup["configuration"].(map[string]any); isPlain {
+		setup["configuration"] = terraform.ProviderConfiguration(plain)
+	}
+	return setup
+}
+
+// parameters returns the arguments, and the added fields whose names they leave free.
+func parameters(request config.Request) map[string]any {
+	all := asUpjets(request.Added)
+	maps.Copy(all, asUpjets(request.Arguments))
+	return all
 }
 
 func editArguments(r *upjetconfig.Resource, request config.Request) error {
-	before, after := asUpjets(request.Arguments), asUpjets(request.Arguments)
+	before, after := parameters(request), parameters(request)
 	r.ExternalName.SetIdentifierArgumentFn(after, request.ExternalName)
 	if inject := r.TerraformConfigurationInjector; inject != nil {
 		if err := inject(asUpjets(request.ForProvider), after); err != nil {
@@ -98,64 +100,4 @@ func editArguments(r *upjetconfig.Resource, request config.Request) error {
 // isPlaceholder reports whether upjet sets a field only to have something to read by.
 func isPlaceholder(naming upjetconfig.ExternalName, name string) bool {
 	return name == "id" || slices.Contains(naming.TFPluginFrameworkOptions.ComputedIdentifierAttributes, name)
-}
-
-func readsByID(naming upjetconfig.ExternalName) bool {
-	return naming.GetImportIDFn == nil && len(naming.TFPluginFrameworkOptions.ComputedIdentifierAttributes) == 0
-}
-
-// The functions of an external name are closures, so only calling them tells what they do.
-
-func setsName(naming upjetconfig.ExternalName) (sets bool) {
-	defer func() { _ = recover() }() // One that needs other arguments is not known to.
-	arguments := map[string]any{}
-	naming.SetIdentifierArgumentFn(arguments, "name")
-	for name := range arguments {
-		sets = sets || !isPlaceholder(naming, name)
-	}
-	return sets
-}
-
-// idOfAnyName returns an ID that does not depend on the external name, or nothing.
-func idOfAnyName(ctx context.Context, getID upjetconfig.GetIDFn, arguments, setup map[string]any) string {
-	defer func() { _ = recover() }() // One that cannot take a made-up name depends on it.
-	one, oneErr := getID(ctx, "one", arguments, setup)
-	if other, otherErr := getID(ctx, "other", arguments, setup); oneErr != nil || otherErr != nil || one != other {
-		return ""
-	}
-	return one
-}
-
-func hasKnownID(naming upjetconfig.ExternalName) bool {
-	return (!naming.DisableNameInitializer && setsName(naming)) ||
-		idOfAnyName(context.Background(), naming.GetIDFn, map[string]any{}, map[string]any{"configuration": map[string]any{}}) != ""
-}
-
-// asUpjets returns a copy of values as upjet's functions get them: without nulls, and with numbers as float64.
-func asUpjets(values map[string]any) map[string]any {
-	object := make(map[string]any, len(values))
-	for name, v := range values {
-		if v != nil {
-			object[name] = valueAsUpjets(v)
-		}
-	}
-	return object
-}
-
-func valueAsUpjets(v any) any {
-	switch v := v.(type) {
-	case json.Number:
-		number, _ := v.Float64() // It is one that JSON can hold.
-		return number
-	case map[string]any:
-		return asUpjets(v)
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = valueAsUpjets(item)
-		}
-		return items
-	default:
-		return v
-	}
 }

@@ -28,15 +28,18 @@ func (c *converter) reference(ref upjetconfig.Reference, f *inherited.Field) *in
 		Ref:      name.ReferenceFieldName(argument, !f.Embedded && (kind == schema.List || kind == schema.Set), ref.RefFieldName).LowerCamelComputed,
 		Selector: name.SelectorFieldName(argument, ref.SelectorFieldName).LowerCamelComputed,
 	}
-	target := c.target(ref)
-	attribute, known := attributeOf(ref.Extractor)
-	switch {
-	case target == "":
+	if converted.Resource = c.target(ref); converted.Resource == "" {
 		converted.Why = fmt.Sprintf("its target %s is no resource of this provider", ref.TerraformName+ref.Type) //nolint:staticcheck // Configurations still use Type.
-	case !known:
-		converted.Why = fmt.Sprintf("the extractor %s is none of the usual ones", ref.Extractor)
+	}
+	converted.Extractor = inherited.ShortCall(ref.Extractor)
+	attribute, isUsual := attributeOf(ref.Extractor)
+	switch _, isLinked := inherited.ExtractorKey(c.extractors, converted.Extractor); {
+	case isLinked:
+		converted.Reading = inherited.ByFunction
+	case isUsual:
+		converted.Attribute = attribute
 	default:
-		converted.Resource, converted.Attribute = target, attribute
+		converted.Reading = inherited.Unmapped
 	}
 	return converted
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/reference"
 	upjetconfig "github.com/crossplane/upjet/v2/pkg/config"
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -25,14 +26,21 @@ import (
 type Options struct {
 	// Cluster is what the provider's GetProvider returns, with its resources configured.
 	Cluster *upjetconfig.Provider
-	// Namespaced is the same for the namespaced scope. It may be nil. It may differ in
-	// its versions, and any other difference is listed as not carried over.
+	// Namespaced is the same for the namespaced scope. It may differ in its versions, and any
+	// other difference is listed as not carried over. Where it is nil, namespaced kinds are
+	// written only if they have a ProviderConfig.
 	Namespaced *upjetconfig.Provider
 	// SDK returns a new SDKv2 provider, which shows what the configuration changed in
 	// the one that it was given. It is needed if a resource uses upjet's SDK client.
 	SDK func() *sdk.Provider
+	// Running returns the cluster scope's configuration as the controllers got it, where upjet's
+	// generator got another. It is then the one that is compared with SDK. It may be nil.
+	Running func() (*upjetconfig.Provider, error)
+	// Extractors holds the functions that references get their values by, under the names that
+	// config.Provider.Extractors takes. They get the target untyped, and must reach fields by their paths.
+	Extractors map[string]reference.ExtractValueFn
 	// Setup returns what external-name functions get as their setup, from the Terraform
-	// provider's arguments. The default has those under "configuration".
+	// provider's arguments. They replace the entries of upjet's own setup, which has those arguments under "configuration".
 	Setup func(arguments map[string]any) map[string]any
 }
 
@@ -67,20 +75,33 @@ func (s source) in(namespaced bool, resourceType string) *upjetconfig.Resource {
 	return cmp.Or(cluster, other)
 }
 
+func (s source) Provider() inherited.Provider {
+	return inherited.Provider{RootGroup: s.Cluster.RootGroup, ClusterOnly: s.Namespaced == nil}
+}
+
 func (s source) Resources() map[string]*inherited.Resource {
-	pristine := &sdk.Provider{}
+	pristine, running := &sdk.Provider{}, s.Cluster
 	if s.SDK != nil {
 		pristine = s.SDK()
+	}
+	var runningErr error
+	if s.Running != nil {
+		running, runningErr = s.Running()
 	}
 	all := map[string]*inherited.Resource{}
 	for _, p := range []*upjetconfig.Provider{s.Cluster, cmp.Or(s.Namespaced, s.Cluster)} {
 		for name, r := range p.Resources {
-			c := &converter{Provider: p, resource: r}
+			c := &converter{Provider: p, resource: r, extractors: s.Extractors}
 			switch first := all[name]; {
 			case first == nil:
 				all[name] = c.convert()
 				c.addVersions(all[name], p != s.Cluster)
-				c.listDropped(pristine.ResourcesMap[name])
+				c.listDropped()
+				if runningErr != nil {
+					c.drop(fmt.Sprintf("any edit of the SDK's schema, which Options.Running failed to show (%v),", runningErr), "to mend that function")
+				} else {
+					c.listDroppedCode(pristine.ResourcesMap[name], cmp.Or(running.Resources[name], r))
+				}
 				all[name].Dropped = c.dropped
 			case p != s.Cluster:
 				c.addNamespaced(first)
@@ -93,8 +114,9 @@ func (s source) Resources() map[string]*inherited.Resource {
 // converter converts one resource of one scope.
 type converter struct {
 	*upjetconfig.Provider
-	resource *upjetconfig.Resource
-	dropped  []string
+	resource   *upjetconfig.Resource
+	extractors map[string]reference.ExtractValueFn
+	dropped    []string
 }
 
 func (c *converter) convert() *inherited.Resource {
@@ -103,9 +125,13 @@ func (c *converter) convert() *inherited.Resource {
 		Group: strings.ToLower(r.ShortGroup), Kind: r.Kind, Plural: r.Path, Version: r.Version,
 		Fields: c.topLevel(), Timeouts: map[string]string{},
 		Behaviour: inherited.Behaviour{
-			NamedByMetadata: !naming.DisableNameInitializer, ReadByID: readsByID(naming), KnownID: hasKnownID(naming),
-			NoLateInit: r.LateInitializer.IgnoredFields,
+			NamedByMetadata: !naming.DisableNameInitializer, ReadByID: readsByID(naming), NoLateInit: r.LateInitializer.IgnoredFields,
+			FindsExisting: naming.DisableNameInitializer && !isUpjets(idFunction(naming)),
 		},
+	}
+	var err error
+	if converted.KnownID, err = hasKnownID(naming); err != nil {
+		c.drop(fmt.Sprintf("the knowledge of whether the name is an argument (%v)", err), "a PlannedID hook")
 	}
 	limits := r.OperationTimeouts
 	for operation, limit := range map[string]time.Duration{"create": limits.Create, "read": limits.Read, "update": limits.Update, "delete": limits.Delete} {

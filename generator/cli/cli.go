@@ -91,6 +91,7 @@ With no command, it writes a repo from --plugin or --schema, or brings one up to
 
     new SOURCE[@VERSION] --out DIR   start a repo from a provider's address
     init NAME --out DIR              start a repo for a provider that is linked in
+    migrate OLD_REPO --out DIR       start a repo from an upjet provider's
     package                          build the Crossplane package
     lock [SOURCE@]VERSION            move a repo to another release of the provider
     fetch                            download the locked binary, and print its path
@@ -98,7 +99,7 @@ With no command, it writes a repo from --plugin or --schema, or brings one up to
     diff OLD_CRD_DIR NEW_CRD_DIR     report what changed in an API
     suffices                         say whether generating in a repo needs Go
 
-The exit code is 0 on success, 1 on failure or when --check, diff or suffices finds something, and 2 on wrong usage.`
+The exit code is 0 on success, 1 on failure or when --check, diff, migrate or suffices finds something, and 2 on wrong usage.`
 
 // parse reports answered if it printed the help or the version.
 func parse(args []string, stdout io.Writer) (c command, answered bool, err error) {
@@ -110,6 +111,7 @@ func parse(args []string, stdout io.Writer) (c command, answered bool, err error
 	}{
 		{"new", "Start a repo, at the latest edition, from a Terraform provider that is found as OpenTofu finds it.", &newCommand{}},
 		{"init", "Start a repo for a Terraform provider that is to be linked in, and whose schema comes from its Go code.", &initCommand{}},
+		{"migrate", "Start a repo from an upjet provider's, generate and build it, and report what changed and what is left to do.", &migrateCommand{}},
 		{"package", "Build a provider repo into a Crossplane package, with no container engine.", &packageCommand{}},
 		{"lock", "Regenerate a repo from a release of its Terraform provider, and lock it to that release.", &lockCommand{}},
 		{"fetch", "Download the binary that a repo is locked to, verify it, and print its path.", &fetchCommand{}},

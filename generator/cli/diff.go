@@ -49,16 +49,20 @@ func printChanges(w io.Writer, changes []apidiff.Change) {
 		if i == 0 || changes[i-1].CRD != c.CRD {
 			fmt.Fprintf(w, "%s (%s)\n", c.Kind, c.CRD)
 		}
-		line := string(c.What)
-		if place := strings.TrimSpace(c.Version + " " + c.Path); place != "" {
-			line += ": " + place
-		}
-		if c.Old != "" && c.New != "" {
-			line += ", from " + c.Old + " to " + c.New
-		}
-		if c.Breaking {
-			line += " (breaking)"
-		}
-		fmt.Fprintln(w, " ", line)
+		fmt.Fprintln(w, " ", describeChange(c, strings.TrimSpace(c.Version+" "+c.Path)))
 	}
+}
+
+func describeChange(c apidiff.Change, place string) string {
+	line := string(c.What)
+	if place != "" {
+		line += ": " + place
+	}
+	if c.Old != "" && c.New != "" {
+		line += ", from " + c.Old + " to " + c.New
+	}
+	if c.Breaking {
+		line += " (breaking)"
+	}
+	return line
 }

@@ -51,9 +51,9 @@ func printSummary(w io.Writer, repo string, r *generator.Report) {
 	var details strings.Builder
 	printRecovery(&details, r.Kinds)
 	printCollapsed(&details, r.Collapsed)
-	printNotes(&details, "Clashes resolved:", r.Clashes)
-	printNotes(&details, "Warnings:", r.Warnings)
-	printNotes(&details, "Not carried over from upjet:", r.NotCarried)
+	printLines(&details, "Clashes resolved:", r.Clashes)
+	printLines(&details, "Warnings:", r.Warnings)
+	printLines(&details, "Not carried over from upjet:", r.NotCarried)
 	if strings.Count(details.String(), "\n") <= maxDetails {
 		fmt.Fprint(w, details.String())
 	} else {
@@ -73,8 +73,12 @@ func printSummary(w io.Writer, repo string, r *generator.Report) {
 	} else if r.Edition > 1 {
 		fmt.Fprintf(w, "Edition %d, with %s.\n", r.Edition, count(references, "reference", "references"))
 	}
-	fmt.Fprintf(w, "%s in %s, in both scopes; %s resolved, %s collapsed, %s.\n",
-		count(len(r.Kinds), "kind", "kinds"), count(len(groups), "group", "groups"), count(len(r.Clashes), "clash", "clashes"),
+	scopes := "in both scopes"
+	if r.ClusterOnly {
+		scopes = "cluster-scoped only, since no namespaced ProviderConfig is written"
+	}
+	fmt.Fprintf(w, "%s in %s, %s; %s resolved, %s collapsed, %s.\n",
+		count(len(r.Kinds), "kind", "kinds"), count(len(groups), "group", "groups"), scopes, count(len(r.Clashes), "clash", "clashes"),
 		count(len(r.Collapsed), "subtree", "subtrees"), count(len(r.Warnings), "warning", "warnings"))
 	fmt.Fprintf(w, "%s: %s written, %d removed, %d unchanged.\n", repo, count(len(r.Written), "file", "files"), len(r.Removed), r.Unchanged)
 }
@@ -93,7 +97,7 @@ func printBriefly(w io.Writer, r *generator.Report) {
 		if len(notes) > shown {
 			what, notes = fmt.Sprintf("%s, the first %d of %d", what, shown, len(notes)), notes[:shown]
 		}
-		printNotes(w, what+":", notes)
+		printLines(w, what+":", notes)
 	}
 	first("Warnings", r.Warnings)
 	first("Not carried over from upjet", r.NotCarried)
@@ -179,10 +183,10 @@ func printCollapsed(w io.Writer, notes []generator.Note) {
 		}
 		lines = append(lines, generator.Note{Subject: subject, Text: text})
 	}
-	printNotes(w, "Subtrees collapsed into free-form objects, to keep a CRD under 1 MB:", lines)
+	printLines(w, "Subtrees collapsed into free-form objects, to keep a CRD under 1 MB:", lines)
 }
 
-func printNotes(w io.Writer, heading string, notes []generator.Note) {
+func printLines[T any](w io.Writer, heading string, notes []T) {
 	if len(notes) == 0 {
 		return
 	}

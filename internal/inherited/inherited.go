@@ -33,6 +33,7 @@ type Behaviour struct {
 	ReadByID        bool     `json:"readByID,omitempty"`
 	KnownID         bool     `json:"knownID,omitempty"`
 	NoLateInit      []string `json:"noLateInit,omitempty"`
+	FindsExisting   bool     `json:"findsExisting,omitempty"`
 }
 
 // Fields are the members of a published object, by Terraform name.
@@ -53,7 +54,8 @@ type Field struct {
 	Unsent bool
 
 	Merge Merge
-	// Default is that of a key that was injected for server-side apply.
+	// MergeKey is set for a key that was injected for server-side apply, and Default is that key's.
+	MergeKey  bool
 	Default   string
 	Reference *Reference
 }
@@ -72,4 +74,27 @@ type Reference struct {
 	Ref, Selector string
 	// Resource is empty if the value cannot be found, and Why then gives the cause.
 	Resource, Attribute, Why string
+	// Extractor is the call that upjet gets the value by, as ShortCall gives it, or empty.
+	Extractor string
+	Reading   Reading
+}
+
+// Reading is how the value of a reference is taken from its target.
+type Reading uint8
+
+// The readings.
+const (
+	// ByAttribute takes the Attribute, or else the external name.
+	ByAttribute Reading = iota
+	// ByFunction calls the Extractor, which is linked in.
+	ByFunction
+	// Unmapped is for an Extractor of which nothing is known.
+	Unmapped
+)
+
+// Provider is what was published besides the kinds.
+type Provider struct {
+	RootGroup string
+	// ClusterOnly is set if no kind was namespaced.
+	ClusterOnly bool
 }

@@ -28,7 +28,10 @@ type Definition struct {
 	DataSource    bool
 	Schema        *schema.Resource
 	// Fields says how a manifest writes Schema.Body.
-	Fields    Fields
+	Fields Fields
+	// Added has the top-level fields of a manifest that are no arguments in Schema. It is nil
+	// unless another generator published the kind, and in a table from before it was kept.
+	Added     Fields
 	Behaviour config.Behaviour
 	// LookupSchema is the body of the data source, or the arguments of the list
 	// call, that Behaviour.Lookup uses.
@@ -68,9 +71,11 @@ type Field struct {
 	Unpublished bool
 	// Single is set for a list or set of at most one item that is written as the item.
 	Single bool
-	// Fields is for Schema.Shape.Innermost(), if that is an object.
-	Fields     Fields
-	References []Reference
+	// MergeKey is set for an added field that only tells items apart for server-side apply.
+	MergeKey bool
+	// Fields is for Schema.Shape.Innermost(), if that is an object. Added is as in Definition.
+	Fields, Added Fields
+	References    []Reference
 }
 
 // Reference is one way to take an argument's value from another kind.
@@ -89,6 +94,8 @@ type Reference struct {
 	// Path is the value's field path under the target's status.atProvider, in the
 	// syntax of Crossplane's fieldpath package. Empty means the external name.
 	Path string `json:"path,omitempty"`
+	// Extractor names a function of an upjet configuration that gives the value instead.
+	Extractor string `json:"extractor,omitempty"`
 }
 
 // SecretForm is the way a secret argument points at its Secret.

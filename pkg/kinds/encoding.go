@@ -26,6 +26,7 @@ type storedDefinition struct {
 	Identity        []storedField    `json:"identity,omitzero"`
 	Lookup          []storedField    `json:"lookup,omitzero"`
 	Fields          []storedField    `json:"fields"`
+	Added           []storedField    `json:"added,omitzero"`
 }
 
 // storedInherited holds the part of a config.Behaviour that has no YAML form. Only
@@ -37,20 +38,22 @@ type storedInherited struct {
 
 func (s *storedDefinition) storeBehaviour(d *Definition) {
 	b := d.Behaviour
-	if b.NamedByMetadata || b.ReadByID || b.KnownID || len(b.NoLateInit) > 0 || b.IgnoreUnknownFields {
-		rules := inherited.Behaviour{NamedByMetadata: b.NamedByMetadata, ReadByID: b.ReadByID, KnownID: b.KnownID, NoLateInit: b.NoLateInit}
+	if b.NamedByMetadata || b.ReadByID || b.KnownID || b.FindsExisting || len(b.NoLateInit) > 0 || b.IgnoreUnknownFields {
+		rules := inherited.Behaviour{NamedByMetadata: b.NamedByMetadata, ReadByID: b.ReadByID, KnownID: b.KnownID, NoLateInit: b.NoLateInit, FindsExisting: b.FindsExisting}
 		s.Inherited = &storedInherited{Behaviour: rules, Strict: !b.IgnoreUnknownFields}
 	} else if d.Inherited != nil {
 		s.Inherited = &storedInherited{Behaviour: *d.Inherited}
 	}
 	// Left in, they would make omitzero write an empty object.
 	b.NamedByMetadata, b.ReadByID, b.KnownID, b.NoLateInit, b.IgnoreUnknownFields = false, false, false, nil, false
+	b.FindsExisting = false
 	s.Behaviour = b
 }
 
 func (s *storedInherited) load(d *Definition) {
 	b := &d.Behaviour
 	b.NamedByMetadata, b.ReadByID, b.KnownID, b.NoLateInit = s.NamedByMetadata, s.ReadByID, s.KnownID, s.NoLateInit
+	b.FindsExisting = s.FindsExisting
 	if !s.Strict {
 		b.IgnoreUnknownFields, d.Inherited = true, &s.Behaviour
 	}
@@ -75,6 +78,7 @@ type storedField struct {
 	MaxItems   int           `json:"max,omitempty"`
 	References []Reference   `json:"references,omitempty"`
 	Fields     []storedField `json:"fields,omitempty"`
+	Added      []storedField `json:"added,omitempty"`
 }
 
 var kindNames = []string{
@@ -105,13 +109,14 @@ var flags = []flag{
 	{'S', func(f *Field) bool { return f.Secret }, func(f *Field) { f.Secret = true }},
 	{'1', func(f *Field) bool { return f.Single }, func(f *Field) { f.Single = true }},
 	{'U', func(f *Field) bool { return f.Unpublished }, func(f *Field) { f.Unpublished = true }},
+	{'K', func(f *Field) bool { return f.MergeKey }, func(f *Field) { f.MergeKey = true }},
 }
 
 // EncodeDefinition returns the stored form of d.
 func EncodeDefinition(d *Definition) ([]byte, error) {
 	stored := storedDefinition{
 		TerraformType: d.TerraformType, DataSource: d.DataSource, SchemaVersion: d.Schema.Version,
-		Fields: storeFields(d.Fields), Lookup: storeShape(d.LookupSchema),
+		Fields: storeFields(d.Fields), Added: storeAdded(d.Added), Lookup: storeShape(d.LookupSchema),
 	}
 	stored.storeBehaviour(d)
 	if id := d.Schema.Identity; id != nil {
@@ -132,6 +137,7 @@ func DecodeDefinition(data []byte) (*Definition, error) {
 		Schema: &schema.Resource{Version: stored.SchemaVersion}, LookupSchema: l.shape(stored.Lookup),
 	}
 	d.Schema.Body, d.Fields = l.object(stored.Fields)
+	d.Added = l.added(stored.Added)
 	if stored.Inherited != nil {
 		stored.Inherited.load(d)
 	}
@@ -165,10 +171,17 @@ func storeShape(object *schema.Shape) []storedField {
 	return storeFields(Verbatim(object))
 }
 
+func storeAdded(fields Fields) []storedField {
+	if fields == nil {
+		return nil
+	}
+	return storeFields(fields)
+}
+
 func storeFields(fields Fields) []storedField {
 	out := make([]storedField, len(fields))
 	for i, f := range fields {
-		s := storedField{Name: f.Schema.Name, MinItems: f.Schema.MinItems, MaxItems: f.Schema.MaxItems, References: f.References}
+		s := storedField{Name: f.Schema.Name, MinItems: f.Schema.MinItems, MaxItems: f.Schema.MaxItems, References: f.References, Added: storeAdded(f.Added)}
 		if f.JSON != s.Name {
 			s.JSON = f.JSON
 		}
@@ -213,6 +226,14 @@ func (l *loader) shape(stored []storedField) *schema.Shape {
 	return shape
 }
 
+func (l *loader) added(stored []storedField) Fields {
+	if stored == nil {
+		return nil
+	}
+	_, fields := l.object(stored)
+	return fields
+}
+
 func (l *loader) object(stored []storedField) (*schema.Shape, Fields) {
 	object := &schema.Shape{Kind: schema.Object, Fields: make([]*schema.Field, len(stored))}
 	fields := make(Fields, len(stored))
@@ -224,7 +245,7 @@ func (l *loader) object(stored []storedField) (*schema.Shape, Fields) {
 }
 
 func (l *loader) field(s storedField) *Field {
-	f := &Field{Schema: &schema.Field{Name: s.Name, MinItems: s.MinItems, MaxItems: s.MaxItems}, JSON: s.JSON, References: s.References}
+	f := &Field{Schema: &schema.Field{Name: s.Name, MinItems: s.MinItems, MaxItems: s.MaxItems}, JSON: s.JSON, References: s.References, Added: l.added(s.Added)}
 	if f.JSON == "" {
 		f.JSON = s.Name
 	}

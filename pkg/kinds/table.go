@@ -16,7 +16,8 @@ import (
 
 // Format is the latest version of the table. This release reads it and all earlier ones.
 // Version 2 may have guesses and default names, which an earlier runtime would get wrong.
-const Format = 2
+// Version 3 may have added fields, extractors, kinds that find what exists, and one scope only.
+const Format = 3
 
 // ProviderConfigVersion is the API version of the generated ProviderConfig kinds.
 const ProviderConfigVersion = "v1beta1"
@@ -37,6 +38,16 @@ type Table struct {
 	// Member is set for one of a family of providers. It has one group, or none if
 	// it is the member that serves the ProviderConfigs.
 	Member bool
+	// ClusterOnly is set if there are no namespaced kinds.
+	ClusterOnly bool
+}
+
+// Scopes says of each scope that has kinds whether it is the namespaced one.
+func (t Table) Scopes() []bool {
+	if t.ClusterOnly {
+		return []bool{false}
+	}
+	return []bool{false, true}
 }
 
 // AsMember returns the table as that of a family's member.

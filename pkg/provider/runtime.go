@@ -143,7 +143,7 @@ func controllers(rt *controller.Runtime, o Options) (all []host.Controller) {
 	for _, group := range o.Table.Groups {
 		for _, entry := range group.Kinds {
 			definition := sync.OnceValues(func() (*kinds.Definition, error) { return group.Definition(entry) })
-			for _, namespaced := range []bool{false, true} {
+			for _, namespaced := range o.Table.Scopes() {
 				kind := o.Table.KindOf(group, entry, namespaced)
 				all = append(all, host.Controller{Needs: []schema.GroupVersionKind{kind}, Setup: func() error {
 					def, err := definition()

@@ -13,7 +13,7 @@ import (
 // API is the model of one kind.
 type API struct {
 	Kind *Kind
-	// Objects has the kind in each of Scopes. They share their types.
+	// Objects has the kind in each of the provider's scopes. They share their types.
 	Objects []*Object
 	// Shared is the package of the types that are Shared.
 	Shared     Package
@@ -63,6 +63,7 @@ func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
 		Fields: fieldsOf(nodes), Behaviour: k.Rule.Behaviour, LookupSchema: k.Rule.LookupSchema,
 	}}
 	if from := k.Rule.Inherited; from != nil {
+		api.Definition.Added = append(kinds.Fields{}, addedOf(nodes)...)
 		for _, text := range from.Dropped {
 			s.notes = append(s.notes, Note{Topic: NotCarried, Resource: s.owner, Text: text})
 		}
@@ -87,7 +88,7 @@ func (p *Provider) Build(k *Kind, reserved int) (*API, error) {
 	api.Notes = s.notes
 
 	root, spec, status := managedTypes(k, doc, nodes, rules)
-	for _, tree := range Scopes {
+	for _, tree := range p.Scopes() {
 		api.Objects = append(api.Objects, &Object{
 			Role: ManagedRole, Kind: k.Name, Plural: k.Plural, Singular: k.Singular,
 			Package: p.Package(tree, k.Group, k.VersionIn(tree)), Namespaced: tree == NamespacedTree, TerraformType: k.Rule.Type,

@@ -115,7 +115,7 @@ func (s *walker) object(parent *node, object *schema.Shape, rules *config.FieldR
 		n.inConfig, nodes[i] = s.inConfig, n
 	}
 	if s.inherited != nil {
-		nodes = s.asPublished(parent, nodes, views)
+		nodes = s.asPublished(parent, nodes, rules, views)
 	}
 	taken := s.name(nodes)
 	for _, n := range nodes {
@@ -133,7 +133,9 @@ func (s *walker) object(parent *node, object *schema.Shape, rules *config.FieldR
 		// An omitted field is walked too, so that the runtime knows the secrets in it.
 		if inner := n.Schema.Shape.Innermost(); inner.Kind == schema.Object && !s.topOnly {
 			n.children = s.object(n, inner, n.rules, n.pin.Fields, n.Views)
-			n.Fields = fieldsOf(n.children)
+			if n.Fields = fieldsOf(n.children); !n.extra && !n.unsettable {
+				n.Added = addedOf(n.children)
+			}
 		}
 	}
 	return nodes
@@ -143,7 +145,7 @@ func fieldsOf(nodes []*node) kinds.Fields {
 	fields := make(kinds.Fields, 0, len(nodes))
 	for _, n := range nodes {
 		f := &n.Field
-		if n.unsettable {
+		if n.unsettable && (n.parent == nil || !n.parent.unsettable) {
 			f = new(*f)
 			f.Views &^= arguments
 		}

@@ -32,6 +32,8 @@ type Provider struct {
 	Notes []Note
 	// Budget is the size past which a CRD's subtrees are collapsed.
 	Budget int
+	// ClusterOnly leaves the namespaced kinds out.
+	ClusterOnly bool
 
 	schema  *schema.Provider
 	rules   *config.Rules
@@ -45,12 +47,23 @@ type Naming func(terraformType string, dataSource bool) (group, kind string)
 
 // TableFormat is the earliest version of the table of kinds that can hold the provider.
 func (p *Provider) TableFormat() int {
+	if p.ClusterOnly || slices.ContainsFunc(p.Kinds(), p.hasAdditions) {
+		return 3
+	}
 	if slices.ContainsFunc(p.rules.Resources, func(r *config.Rule) bool {
 		return r.Behaviour.DefaultName != nil || (r.Behaviour.Lookup != nil && r.Behaviour.Lookup.Guess)
 	}) {
-		return kinds.Format
+		return 2
 	}
 	return 1
+}
+
+func (p *Provider) hasAdditions(k *Kind) bool {
+	if k.Rule.Inherited == nil || k.Rule.Behaviour.FindsExisting {
+		return k.Rule.Behaviour.FindsExisting
+	}
+	nodes := (&walker{targets: p.targets}).resource(k)
+	return needsAdditions(fieldsOf(nodes), addedOf(nodes))
 }
 
 // source is the Terraform side of a kind.
@@ -126,8 +139,13 @@ const (
 	SharedTree     Tree = "shared"
 )
 
-// Scopes are the trees that have kinds.
-var Scopes = []Tree{ClusterTree, NamespacedTree}
+// Scopes returns the trees that have kinds.
+func (p *Provider) Scopes() []Tree {
+	if p.ClusterOnly {
+		return []Tree{ClusterTree}
+	}
+	return []Tree{ClusterTree, NamespacedTree}
+}
 
 // Package is a Go package under apis.
 type Package struct {
@@ -155,7 +173,7 @@ func (p *Provider) ConfigPackage(tree Tree) Package {
 // Packages yields each package of a group that has kinds, with their names.
 func (p *Provider) Packages(g *Group) iter.Seq2[Package, []string] {
 	return func(yield func(Package, []string) bool) {
-		for _, tree := range Scopes {
+		for _, tree := range p.Scopes() {
 			byVersion := map[string][]string{}
 			for _, k := range g.Kinds {
 				byVersion[k.VersionIn(tree)] = append(byVersion[k.VersionIn(tree)], k.Name)

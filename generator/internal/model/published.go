@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
@@ -15,7 +16,7 @@ import (
 
 // asPublished takes the fields out of an object that were not published, and adds
 // those that the schema lacks.
-func (s *walker) asPublished(parent *node, nodes []*node, views kinds.View) []*node {
+func (s *walker) asPublished(parent *node, nodes []*node, rules *config.FieldRules, views kinds.View) []*node {
 	rest := maps.Clone(s.inherited)
 	if parent != nil {
 		if rest = nil; parent.published != nil {
@@ -35,8 +36,8 @@ func (s *walker) asPublished(parent *node, nodes []*node, views kinds.View) []*n
 		n.unsettable = n.Views&arguments != 0 && !n.Schema.Settable()
 	}
 	for _, p := range rest {
-		n := &node{parent: parent, extra: true, doc: describe(p.Schema.Description)}
-		n.Schema = p.Schema
+		n := &node{parent: parent, extra: true, rules: rules.Child(p.Schema.Name), doc: describe(p.Schema.Description)}
+		n.Schema, n.MergeKey = p.Schema, p.MergeKey
 		n.publish(p, views)
 		nodes = append(nodes, n)
 	}
@@ -87,4 +88,21 @@ func (n *node) viewInside(view kinds.View) kinds.View {
 		return view
 	}
 	return kinds.ForProvider
+}
+
+// addedOf returns the arguments of a manifest that are none of the Terraform resource.
+func addedOf(nodes []*node) (added kinds.Fields) {
+	for _, n := range nodes {
+		if (n.extra || n.unsettable) && n.Views&arguments != 0 {
+			added = append(added, &n.Field)
+		}
+	}
+	return added
+}
+
+// needsAdditions reports whether a runtime must know of added fields or extractors to serve the fields.
+func needsAdditions(fields, added kinds.Fields) bool {
+	return len(added) > 0 || slices.ContainsFunc(fields, func(f *kinds.Field) bool {
+		return slices.ContainsFunc(f.References, func(r kinds.Reference) bool { return r.Extractor != "" }) || needsAdditions(f.Fields, f.Added)
+	})
 }

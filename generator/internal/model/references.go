@@ -11,6 +11,7 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/kinds"
 	"github.com/planewright/planewright/pkg/schema"
 )
@@ -44,7 +45,9 @@ func (s *walker) referAsPublished(n *node, rules []config.Reference, taken map[s
 	var target kinds.Reference
 	err := errors.New(cmp.Or(published.Why, "the configuration takes its target away"))
 	if i := slices.IndexFunc(rules, func(rule config.Reference) bool { return rule.Name == "" }); i >= 0 {
-		target, err = s.target(rules[i])
+		if target, err = s.target(rules[i]); err == nil && published.Reading == inherited.ByFunction {
+			target.Extractor = published.Extractor
+		}
 		rules = slices.Delete(slices.Clone(rules), i, i+1)
 	}
 	if err != nil {

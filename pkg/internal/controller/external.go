@@ -125,7 +125,7 @@ func (e *external) assess(ctx context.Context) (*engine.Assessment, error) {
 	p, l := e.pass, &e.memory.ledger
 	r := engine.Request{
 		Policies:  engine.PoliciesOf(p.Policy),
-		Login:     engine.Login{Instance: e.loan.Provider(), Spare: e.spare, Settings: e.settings.Value, Key: e.settings.Key, Identity: e.settings.Identity, Config: reconciler.ConfigOf(p.Object), Secrets: e.settings.Secrets},
+		Login:     engine.Login{Instance: e.loan.Provider(), Spare: e.spare, Settings: e.settings.Value, Key: e.settings.Key, Identity: e.settings.Identity, Config: reconciler.ConfigOf(p.Object), Variant: e.settings.Variant, Secrets: e.settings.Secrets},
 		Inputs:    &e.inputs,
 		Announced: l.announced,
 	}

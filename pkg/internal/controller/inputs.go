@@ -30,7 +30,7 @@ func (in *inputs) Secret(ctx context.Context, namespace, name string) (map[strin
 
 func (in *inputs) References(ctx context.Context, needReady bool) (func(codec.Reference) ([]any, error), func(bool)) {
 	c, key := in.controller, in.keeper.pass.Key
-	r := reference.Resolver{Targets: c.Targets, RootGroup: c.RootGroup, From: in.keeper.pass.Object, NeedReady: needReady, Restoring: in.keeper.marks().Restoring()}
+	r := reference.Resolver{Targets: c.Targets, RootGroup: c.RootGroup, Extractors: c.Config.Inherited, From: in.keeper.pass.Object, NeedReady: needReady, Restoring: in.keeper.marks().Restoring()}
 	return func(ref codec.Reference) ([]any, error) { return r.Resolve(ctx, ref) }, func(valid bool) {
 		in.watched = c.watchers.Watch(c.target(key), r.Read, func() { c.targetChanged(key) }) &&
 			!slices.ContainsFunc(r.Read, func(t reference.Target) bool { return !c.Targets.Watched(t.Kind) })

@@ -27,7 +27,7 @@ func NewWebhook(table kinds.Table) Webhook {
 				continue
 			}
 			history := sync.OnceValues(func() (*kinds.History, error) { return group.History(entry) })
-			for _, namespaced := range []bool{false, true} {
+			for _, namespaced := range table.Scopes() {
 				w[schema.GroupKind{Group: kinds.APIGroup(table.RootGroup, group.Name, namespaced), Kind: entry.Kind}] = func() ([]kinds.APIVersion, error) {
 					h, err := history()
 					switch {

@@ -178,12 +178,7 @@ func (a adopter) adoptByLookup(ctx context.Context) (whereabouts, error) {
 	if err := a.arguments.usable(a.arguments.Config); err != nil {
 		return notYetKnown, err
 	}
-	var match lifecycle.State
-	search, err := a.finder.Search(ctx, a.arguments.Config, "")
-	if search != nil && err == nil {
-		match, err = search.ForAnyOwner().Look(ctx)
-	}
-	switch {
+	switch match, err := a.finder.Adoptable(ctx, a.arguments.Config); {
 	case err == nil && match.Exists():
 		return a.adopt(match, a.finder.ExternalName(match), ownership.Title{})
 	case err == nil || errors.Is(err, finder.ErrInconclusive):

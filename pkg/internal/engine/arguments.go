@@ -7,10 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
-	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/mask"
@@ -40,12 +38,14 @@ type arguments struct {
 	invalid error
 	// Why values are unknown, in forProvider and in initProvider.
 	unavailable, unavailableSeeds error
+	// waiting is why an added field has no value yet. There is no telling which arguments follow from that.
+	waiting error
 }
 
 // usable returns why a configuration that was made from the arguments cannot be planned.
 func (a *arguments) usable(config cty.Value) error {
-	if a.invalid != nil || config.IsWhollyKnown() {
-		return a.invalid
+	if err := cmp.Or(a.invalid, a.waiting); err != nil || config.IsWhollyKnown() {
+		return err
 	}
 	return cmp.Or(a.unavailable, a.unavailableSeeds)
 }
@@ -75,17 +75,22 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 	*a = arguments{}
 	forProvider, a.invalid = manifest.WithAside(def.Fields, s.object, forProvider)
 	resolve, done := s.request.Inputs.References(ctx, needReady)
+	if def.Hooks.Arguments != nil || def.Added != nil {
+		resolve = resolvingOnce(resolve)
+	}
+	reader := codec.Decoder{
+		Lenient: def.Behaviour.IgnoreUnknownFields,
+		Secret: func(namespace, name string) (map[string][]byte, error) {
+			return s.request.Inputs.Secret(ctx, namespace, name)
+		},
+		Resolve: func(ref codec.Reference) ([]any, error) {
+			a.refers = true
+			return resolve(ref)
+		},
+	}
 	decode := func(part manifest.Part, view kinds.View, raw map[string]any) (v cty.Value, unavailable error) {
-		decoder := codec.Decoder{
-			View: view, Lenient: def.Behaviour.IgnoreUnknownFields,
-			Secret: func(namespace, name string) (map[string][]byte, error) {
-				return s.request.Inputs.Secret(ctx, namespace, name)
-			},
-			Resolve: func(ref codec.Reference) ([]any, error) {
-				a.refers = true
-				return resolve(ref)
-			},
-		}
+		decoder := reader
+		decoder.View = view
 		v, err := decoder.Decode(body, def.Fields, part.String(), raw)
 		a.invalid, a.secrets = errors.Join(a.invalid, err), append(a.secrets, codec.SecretsIn(def.Fields, v)...)
 		return v, errors.Join(decoder.Unavailable...)
@@ -98,9 +103,10 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 	if a.invalid = errors.Join(a.invalid, err); len(initProvider) > 0 {
 		seeds, a.unavailableSeeds = decode(manifest.InitProvider, kinds.InitProvider, initProvider)
 	}
+	written := s.readWritten(reader, forProvider, initProvider)
 	s.report.Hide(a.secrets...)
 	a.Result = merge.Merge(body, a.forProvider, seeds)
-	s.completeArguments(forProvider)
+	s.completeArguments(written)
 	done(a.invalid == nil)
 	a.uses = usesOf(s.request.Inputs.Used())
 	for _, path := range a.Hidden {
@@ -110,7 +116,7 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 }
 
 // completeArguments adds what the author gives: the name, the default timeouts, and the edits of a hook.
-func (s *subject) completeArguments(forProvider map[string]any) {
+func (s *subject) completeArguments(w written) {
 	def, a, name := s.kind, s.arguments, s.name
 	if argument := s.finder.NameArgument(); argument != "" && a.Config.GetAttr(argument).IsNull() {
 		a.Config = values.WithAttr(a.Config, argument, cty.StringVal(cmp.Or(name, s.object.GetName())))
@@ -138,12 +144,8 @@ func (s *subject) completeArguments(forProvider map[string]any) {
 	shown := a.Config
 	a.public = func() []string { return append(codec.Leaves(withoutSecrets(def.Fields, shown)), name) }
 	s.finder.Name, s.finder.Public = name, a.public
-	if def.Hooks.Arguments != nil && a.invalid == nil {
-		a.Config, a.invalid = hook.Edit("Arguments", def.Schema.Body, a.Config, func(arguments config.Values) error {
-			request := s.finder.Request(name, arguments)
-			request.ForProvider = forProvider
-			return def.Hooks.Arguments(request)
-		})
+	if a.invalid == nil {
+		s.applyWritten(w)
 	}
 }
 

@@ -85,9 +85,9 @@ type Login struct {
 	// Settings are its arguments. Key changes whenever they do, and Identity whenever the account might have.
 	Settings      cty.Value
 	Key, Identity string
-	// Config names the ProviderConfig.
-	Config  string
-	Secrets mask.Secrets
+	// Config names the ProviderConfig, and Variant is what its login took from the resource.
+	Config, Variant string
+	Secrets         mask.Secrets
 }
 
 // Inputs reads what a manifest refers to.

@@ -70,7 +70,11 @@ func (l locator) locate(ctx context.Context) (whereabouts, error) {
 	case r.State != nil && (by == ownership.Named || by == ownership.Refused):
 		return adopter{l}.reconsider(ctx)
 	case r.State != nil:
-		return l.read(ctx)
+		// Another object may have taken the place of one that is gone.
+		if where, err := l.read(ctx); where != provenAbsent || err != nil || l.deleting || r.Retired != nil || !l.finder.FindsExisting() {
+			return where, err
+		}
+		return adopter{l}.adoptByLookup(ctx)
 	case l.finder.Adopts() && !l.deleting:
 		return adopter{l}.adoptByLookup(ctx)
 	default:

@@ -26,7 +26,7 @@ func (f Finder) StateOnly() bool {
 // the arguments. known is what the name stood for when a resource last had it, or zero.
 func (f Finder) Import(ctx context.Context, name string, arguments cty.Value, known ownership.Object) (lifecycle.State, error) {
 	target, err := f.target(ctx, name, arguments)
-	if err != nil {
+	if err != nil || (target.ID == "" && f.FindsExisting()) {
 		return lifecycle.State{}, err
 	}
 	if f.StateOnly() {

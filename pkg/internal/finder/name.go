@@ -38,6 +38,8 @@ type Finder struct {
 	Config string
 	// Name is the resource's external name so far.
 	Name string
+	// Added has the values of the kind's added fields.
+	Added config.Values
 	// Public returns the text that the manifest shows. A secret that is part of it hides no name.
 	Public func() []string
 	// Experience is what the process has seen of the kind's guess. Spare lends another
@@ -50,7 +52,7 @@ type Finder struct {
 
 // Request returns what a hook is told of a resource.
 func (f Finder) Request(name string, arguments config.Values) config.Request {
-	return config.Request{ExternalName: name, Arguments: arguments, Provider: hook.Values(f.Settings)}
+	return config.Request{ExternalName: name, Arguments: arguments, Added: f.Added, Provider: hook.Values(f.Settings)}
 }
 
 func (f Finder) naming() config.ExternalName {
@@ -125,7 +127,7 @@ func (f Finder) identityName(identity cty.Value) string {
 // target returns what to import an external name by.
 func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (lifecycle.Target, error) {
 	if f.Hooks.ImportID != nil {
-		id, err := hook.Call("ImportID", func() (string, error) { return f.Hooks.ImportID(ctx, f.Request(name, hook.Values(arguments))) })
+		id, err := f.callForID(ctx, "ImportID", f.Hooks.ImportID, name, arguments)
 		return lifecycle.Target{ID: id}, err
 	}
 	if text := f.naming().Template; text != "" {
@@ -153,10 +155,19 @@ func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (l
 }
 
 func (f Finder) plannedID(ctx context.Context, arguments cty.Value) (string, error) {
-	if f.Hooks.PlannedID == nil {
+	if f.Hooks.PlannedID == nil || (f.FindsExisting() && !arguments.IsWhollyKnown()) {
 		return "", nil
 	}
-	return hook.Call("PlannedID", func() (string, error) { return f.Hooks.PlannedID(ctx, f.Request(f.Name, hook.Values(arguments))) })
+	return f.callForID(ctx, "PlannedID", f.Hooks.PlannedID, f.Name, arguments)
+}
+
+// callForID also warns of a panic, since some callers take any error for a no.
+func (f Finder) callForID(ctx context.Context, hookName string, idOf func(context.Context, config.Request) (string, error), name string, arguments cty.Value) (string, error) {
+	id, err := hook.Call(hookName, func() (string, error) { return idOf(ctx, f.Request(name, hook.Values(arguments))) })
+	if errors.Is(err, hook.ErrPanicked) {
+		f.Warn(codec.SecretsIn(f.Kind.Fields, arguments).Error(err))
+	}
+	return id, err
 }
 
 // plannedName returns the external name that the author's configuration derives

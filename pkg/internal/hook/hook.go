@@ -4,6 +4,7 @@ package hook
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -18,11 +19,14 @@ import (
 	"github.com/planewright/planewright/pkg/schema"
 )
 
+// ErrPanicked is in the error of a hook that panicked.
+var ErrPanicked = errors.New("it panicked")
+
 // Call runs a hook, and names it in its error.
 func Call[T any](name string, hook func() (T, error)) (result T, err error) {
 	defer func() {
 		if panicked := recover(); panicked != nil {
-			err = fmt.Errorf("it panicked: %v", panicked)
+			err = fmt.Errorf("%w: %v", ErrPanicked, panicked)
 		}
 		if err != nil {
 			err = fmt.Errorf("the %s hook: %w", name, err)

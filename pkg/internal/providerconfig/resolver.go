@@ -32,6 +32,8 @@ type Settings struct {
 	// Identity changes whenever the account might have.
 	Identity string
 	Secrets  mask.Secrets
+	// Variant is what the author's function took from the resource, if there is one.
+	Variant string
 
 	// renewAt is zero for arguments that do not expire, and secretsRead is then nil.
 	renewAt     time.Time
@@ -158,6 +160,6 @@ func (r *Resolver) read(ctx context.Context, from resource.ProviderConfig, name,
 		return nil, fmt.Errorf("encoding the provider's arguments: %w", err)
 	}
 	fresh.Key = fmt.Sprintf("%.16x", sha256.Sum256(plain))
-	fresh.Identity = cmp.Or(fresh.Identity, fresh.Key)
+	fresh.Identity, fresh.Variant = cmp.Or(fresh.Identity, fresh.Key), variant
 	return fresh, nil
 }

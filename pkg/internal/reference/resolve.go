@@ -42,6 +42,8 @@ type Resolver struct {
 	Targets   Targets
 	RootGroup string
 	From      resource.Managed
+	// Extractors may be nil.
+	Extractors Extractors
 	// NeedReady accepts only targets that are Ready. A create must wait for that;
 	// an object that exists need not.
 	NeedReady bool
@@ -81,7 +83,7 @@ func (r *Resolver) Resolve(ctx context.Context, ref codec.Reference) ([]any, err
 		target, err := r.get(ctx, kind, client.ObjectKey{Namespace: r.namespace(name.Namespace), Name: name.Name})
 		var value any
 		if err == nil {
-			value, err = r.value(target, kind, ref.Target.Path)
+			value, err = r.value(target, kind, ref.Target)
 		}
 		if err == nil {
 			found = append(found, value)
@@ -115,8 +117,8 @@ func (r *Resolver) get(ctx context.Context, kind schema.GroupVersionKind, key cl
 	}
 }
 
-func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, path string) (any, error) {
-	value, err := r.valueAt(target, kind, path)
+func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, by kinds.Reference) (any, error) {
+	value, err := r.valueAt(target, kind, by)
 	if err != nil {
 		return nil, err
 	} else if r.Used == nil {
@@ -133,7 +135,8 @@ func (r *Resolver) value(target client.Object, kind schema.GroupVersionKind, pat
 	return value, nil
 }
 
-func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, path string) (_ any, err error) {
+func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, by kinds.Reference) (_ any, err error) {
+	path := by.Path
 	var shown *Outputs
 	if r.Foreseen != nil {
 		shown = r.Foreseen(Target{kind.GroupKind(), client.ObjectKeyFromObject(target)})
@@ -142,15 +145,17 @@ func (r *Resolver) valueAt(target client.Object, kind schema.GroupVersionKind, p
 		if r.NeedReady && manifest.ConditionsOf(target).GetCondition(xpv2.TypeReady).Status != corev1.ConditionTrue {
 			return nil, mask.Errorf("%w %s %q to be ready", errNoValue, kind.Kind, target.GetName())
 		}
-		if shown = (&Outputs{Name: annotation.CurrentName(target)}); path != "" {
+		if shown = (&Outputs{Name: annotation.CurrentName(target)}); path != "" || by.Extractor != "" {
 			if shown.AtProvider, err = manifest.AtProvider.Get(target); err != nil {
 				return nil, err
 			}
 		}
 	}
-	switch value := shown.At(path); {
-	case value != nil:
-		return value, nil
+	switch value, err := shown.Take(by, r.Extractors, target); {
+	case value != nil || err != nil:
+		return value, err
+	case by.Extractor != "":
+		return nil, mask.Errorf("%w %s %q to have the value that %s reads", errNoValue, kind.Kind, target.GetName(), by.Extractor)
 	case path == "":
 		return nil, mask.Errorf("%w %s %q to have an external name", errNoValue, kind.Kind, target.GetName())
 	default:
@@ -186,7 +191,7 @@ func (r *Resolver) selectValues(ctx context.Context, kind schema.GroupVersionKin
 	}
 	found, names := make([]any, len(targets)), make([]string, len(targets))
 	for i, target := range targets {
-		if found[i], err = r.value(target, kind, ref.Target.Path); err != nil {
+		if found[i], err = r.value(target, kind, ref.Target); err != nil {
 			return nil, err
 		}
 		names[i] = target.GetName()

@@ -43,6 +43,7 @@ const (
 	Left            Reason = "ExternalResourceLeft"
 	ProviderWarning Reason = "ProviderWarning"
 	HiddenSeed      Reason = "InitProviderHidden"
+	IgnoredField    Reason = "FieldNotUsed"
 	RecordSetAside  Reason = "RecordSetAside"
 	HookFailed      Reason = "HookFailed"
 	PossibleLeak    Reason = "PossibleLeak"

@@ -44,7 +44,11 @@ func addToScheme(f *jen.File, packages []model.Package) jen.Code {
 // can link some groups and not others.
 func Group(dst []byte, p *model.Provider, g *model.Group) ([]byte, error) {
 	f := newFile(path.Join(p.Module, GroupDir(g)), "group")
-	f.PackageComment("Package group describes the kinds of " + kinds.APIGroup(p.RootGroup, g.Name, false) + ", in both scopes.")
+	scopes := ", in both scopes."
+	if p.ClusterOnly {
+		scopes = "."
+	}
+	f.PackageComment("Package group describes the kinds of " + kinds.APIGroup(p.RootGroup, g.Name, false) + scopes)
 	var packages []model.Package
 	for in := range p.Packages(g) {
 		packages = append(packages, in)
@@ -91,15 +95,19 @@ func Base(dst []byte, p *model.Provider, configs []model.Package) ([]byte, error
 	f.Anon("embed")
 	f.Comment("//go:embed " + path.Base(repotable.SettingsFile))
 	f.Var().Id("settings").String()
-	f.Comment("Table returns the table of some groups.")
-	f.Func().Id("Table").Params(jen.Id("groups").Op("...").Qual(kindsPath, "Group")).Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}",
+	fields := []jen.Code{
 		keyed("Format", jen.Lit(p.TableFormat())),
 		keyed("Name", jen.Lit(p.Name)),
 		keyed("RootGroup", jen.Lit(p.RootGroup)),
 		keyed("Settings", jen.Id("settings")),
 		addToScheme(f, configs),
 		keyed("Groups", jen.Id("groups")),
-	))))
+	}
+	if p.ClusterOnly {
+		fields = append(fields, keyed("ClusterOnly", jen.True()))
+	}
+	f.Comment("Table returns the table of some groups.")
+	f.Func().Id("Table").Params(jen.Id("groups").Op("...").Qual(kindsPath, "Group")).Qual(kindsPath, "Table").Block(jen.Return(jen.Qual(kindsPath, "Table").Add(onePerLine("{", "}", fields...))))
 	return render(dst, f)
 }
 

@@ -105,6 +105,7 @@ type importer struct {
 
 // Run writes no file if it returns an error, unless that is an error of writing. What goes wrong with one object is in the result.
 func Run(ctx context.Context, provider *readonly.Provider, r Request) (result Result, err error) {
+	r.ClusterScoped = r.ClusterScoped || provider.Table.ClusterOnly
 	im := &importer{Request: r, Provider: provider, view: provider.NewView()}
 	if im.byType, err = im.kindsByType(); err != nil {
 		return result, err
@@ -123,7 +124,7 @@ func Run(ctx context.Context, provider *readonly.Provider, r Request) (result Re
 		return result, err
 	}
 	markNamesakes(objects)
-	targets := newTargets(objects, im.Table.RootGroup)
+	targets := newTargets(objects, im.Table.RootGroup, im.Config.Inherited)
 	objects = im.step(ctx, "Describing", objects, func(ctx context.Context, o *object) error { return im.describe(ctx, o, targets) })
 	if err := context.Cause(ctx); err != nil {
 		return result, err

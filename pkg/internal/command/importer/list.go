@@ -154,6 +154,9 @@ func (im *importer) unrecorded(ctx context.Context, kind *readonly.Kind) map[str
 	find, _ := im.withoutRecord.LoadOrStore(kind, sync.OnceValue(func() map[string][]*unstructured.Unstructured {
 		found := map[string][]*unstructured.Unstructured{}
 		for _, scope := range []*readonly.Kind{kind, kind.Twin} {
+			if scope == nil {
+				continue
+			}
 			all, _ := im.Cluster.List(scope.GroupKind(), "") // What may not be read is known from the records alone.
 			for key, live := range all {
 				if known, _, _ := im.Records.Slot(scope.GroupKind(), key).Load(ctx); known == nil && live.GetFinalizers() != nil {

@@ -8,13 +8,15 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/planewright/planewright/pkg/internal/ownership"
+	"github.com/planewright/planewright/pkg/internal/reference"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
 // targets finds the imported object that a value belongs to.
 type targets struct {
-	rootGroup string
-	byKind    map[schema.GroupKind][]*object
+	rootGroup  string
+	extractors reference.Extractors
+	byKind     map[schema.GroupKind][]*object
 
 	mu      sync.Mutex
 	byValue map[output]map[string][]*object
@@ -23,11 +25,11 @@ type targets struct {
 // output is something that references take from a kind.
 type output struct {
 	kind schema.GroupKind
-	path string
+	by   kinds.Reference
 }
 
-func newTargets(objects []*object, rootGroup string) *targets {
-	t := &targets{rootGroup: rootGroup, byKind: map[schema.GroupKind][]*object{}, byValue: map[output]map[string][]*object{}}
+func newTargets(objects []*object, rootGroup string, extractors reference.Extractors) *targets {
+	t := &targets{rootGroup: rootGroup, extractors: extractors, byKind: map[schema.GroupKind][]*object{}, byValue: map[output]map[string][]*object{}}
 	for _, o := range objects {
 		t.byKind[o.kind.GroupKind()] = append(t.byKind[o.kind.GroupKind()], o)
 	}
@@ -40,7 +42,8 @@ func (t *targets) having(out output, value string) []*object {
 	if t.byValue[out] == nil {
 		t.byValue[out] = map[string][]*object{}
 		for _, o := range t.byKind[out.kind] {
-			if shown := o.outputs.At(out.path); shown != nil {
+			// An extractor that fails leaves the value in the manifest.
+			if shown, _ := o.outputs.Take(out.by, t.extractors, nil); shown != nil {
 				t.byValue[out][fmt.Sprint(shown)] = append(t.byValue[out][fmt.Sprint(shown)], o)
 			}
 		}
@@ -66,7 +69,7 @@ func (t *targets) find(from *object, f *kinds.Field, parent map[string]any) (_ l
 		wanted = []any{parent[f.JSON]}
 	}
 	for _, by := range f.References {
-		l, out := link{field: f, parent: parent, by: by}, output{schema.GroupKind{Group: kinds.APIGroup(t.rootGroup, by.Group, from.kind.Namespaced), Kind: by.Kind}, by.Path}
+		l, out := link{field: f, parent: parent, by: by}, output{schema.GroupKind{Group: kinds.APIGroup(t.rootGroup, by.Group, from.kind.Namespaced), Kind: by.Kind}, kinds.Reference{Path: by.Path, Extractor: by.Extractor}}
 		for _, value := range wanted {
 			if target := choose(from, t.having(out, fmt.Sprint(value))); target != nil {
 				l.to = append(l.to, target)

@@ -117,7 +117,7 @@ func (in *inputs) Secret(ctx context.Context, namespace, name string) (map[strin
 }
 
 func (in *inputs) References(ctx context.Context, needReady bool) (func(codec.Reference) ([]any, error), func(bool)) {
-	r := reference.Resolver{Targets: in.view().Targets(), RootGroup: in.Table.RootGroup, From: in.object, NeedReady: needReady, Foreseen: in.foreseen}
+	r := reference.Resolver{Targets: in.view().Targets(), RootGroup: in.Table.RootGroup, Extractors: in.Config.Inherited, From: in.object, NeedReady: needReady, Foreseen: in.foreseen}
 	return func(ref codec.Reference) ([]any, error) { return r.Resolve(ctx, ref) }, func(bool) {}
 }
 

@@ -50,7 +50,7 @@ func (p *planner) findNeeds(ctx context.Context, it *item) {
 			return nil, codec.ErrUnknown
 		},
 		Resolve: func(ref codec.Reference) ([]any, error) {
-			r := reference.Resolver{Targets: p.after.Targets(), RootGroup: p.Table.RootGroup, From: it.object, Foreseen: func(target reference.Target) *reference.Outputs {
+			r := reference.Resolver{Targets: p.after.Targets(), RootGroup: p.Table.RootGroup, Extractors: p.Config.Inherited, From: it.object, Foreseen: func(target reference.Target) *reference.Outputs {
 				add(p.byName[readonly.Name(target)], ref.IsOptional())
 				return forecast.Unknown()
 			}}
@@ -60,6 +60,10 @@ func (p *planner) findNeeds(ctx context.Context, it *item) {
 	for _, decoder.View = range []kinds.View{kinds.ForProvider, kinds.InitProvider} {
 		raw, _ := map[kinds.View]manifest.Part{kinds.ForProvider: manifest.ForProvider, kinds.InitProvider: manifest.InitProvider}[decoder.View].Get(it.object)
 		_, _ = decoder.Decode(kind.Schema.Body, kind.Fields, "", raw)
+		if kind.Added != nil {
+			_, _, _ = decoder.Resolved(kind.Definition, "", raw)
+			_, _ = decoder.DecodeAdded(kind.Definition, "", raw)
+		}
 	}
 }
 

@@ -43,7 +43,7 @@ func (v *View) LogIn(ctx context.Context, mg resource.Managed) (_ engine.Login, 
 	}
 	instance, release, err := borrow(ctx, settings.Key)
 	return engine.Login{
-		Instance: instance, Settings: settings.Value, Key: settings.Key, Identity: settings.Identity, Config: reconciler.ConfigOf(mg), Secrets: settings.Secrets,
+		Instance: instance, Settings: settings.Value, Key: settings.Key, Identity: settings.Identity, Config: reconciler.ConfigOf(mg), Variant: settings.Variant, Secrets: settings.Secrets,
 		Spare: func(ctx context.Context) (plugin.Provider, func(), error) { return borrow(ctx, settings.Key+"/spare") },
 	}, release, err
 }

@@ -67,7 +67,7 @@ type Provider struct {
 type Kind struct {
 	schema.GroupVersionKind
 	Namespaced bool
-	// Twin is the kind in the other scope.
+	// Twin is the kind in the other scope, or nil.
 	Twin *Kind
 	// Engine decodes the kind's definition when it is first called.
 	Engine func() (*engine.Kind, error)
@@ -111,8 +111,10 @@ func (p *Provider) addKind(group kinds.Group, entry kinds.Entry) {
 		return engine.NewKind(def, p.Settings, p.Config, recovery.Timing{SettlingPeriod: p.SettlingPeriod, Heartbeat: heartbeat}), nil
 	})
 	cluster := &Kind{GroupVersionKind: p.Table.KindOf(group, entry, false), Engine: load}
-	cluster.Twin = &Kind{p.Table.KindOf(group, entry, true), true, cluster, load}
-	p.Kinds[cluster.GroupKind()], p.Kinds[cluster.Twin.GroupKind()] = cluster, cluster.Twin
+	if p.Kinds[cluster.GroupKind()] = cluster; !p.Table.ClusterOnly {
+		cluster.Twin = &Kind{p.Table.KindOf(group, entry, true), true, cluster, load}
+		p.Kinds[cluster.Twin.GroupKind()] = cluster.Twin
+	}
 }
 
 func converter(versions conversion.Webhook) func(*unstructured.Unstructured, string) (*unstructured.Unstructured, error) {

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/codec"
+	"github.com/planewright/planewright/pkg/internal/hook"
+	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/merge"
+	"github.com/planewright/planewright/pkg/internal/status"
+	"github.com/planewright/planewright/pkg/internal/values"
+	"github.com/planewright/planewright/pkg/kinds"
+)
+
+// written is the spec as the Arguments hook sees it, as JSON in which any value may be codec.Unknown.
+type written struct {
+	// forProvider has the manifest's names, and added has Terraform's.
+	forProvider, added map[string]any
+	// extras are the values that have an effect only if the provider's own code gives them one.
+	extras []codec.Extra
+}
+
+// resolvingOnce keeps two readings of one manifest from seeing two states of a target.
+func resolvingOnce(resolve func(codec.Reference) ([]any, error)) func(codec.Reference) ([]any, error) {
+	type result struct {
+		values []any
+		err    error
+	}
+	known := map[string]result{}
+	return func(ref codec.Reference) ([]any, error) {
+		key, err := json.Marshal(ref)
+		if err != nil {
+			return nil, err
+		}
+		r, isKnown := known[string(key)]
+		if !isKnown {
+			r.values, r.err = resolve(ref)
+			known[string(key)] = r
+		}
+		return r.values, r.err
+	}
+}
+
+// readWritten resolves references in place, those of added fields too.
+func (s *subject) readWritten(reader codec.Decoder, forProvider, initProvider map[string]any) (w written) {
+	def, a := s.kind.Definition, s.arguments
+	if s.kind.Hooks.Arguments == nil && def.Added == nil {
+		return w
+	}
+	read := func(part manifest.Part, view kinds.View, raw map[string]any) (map[string]any, cty.Value) {
+		decoder := reader
+		decoder.View, decoder.Lenient = view, true
+		resolved, waiting, err := decoder.Resolved(def, part.String(), raw)
+		added, addedErr := decoder.DecodeAdded(def, part.String(), raw)
+		if err == nil {
+			err = addedErr
+		}
+		a.invalid, a.secrets = errors.Join(a.invalid, err), append(a.secrets, codec.SecretsIn(def.Added, added)...)
+		if len(waiting) == 0 {
+			waiting = decoder.Unavailable
+		}
+		// Only a create needs the seeds.
+		if view == kinds.ForProvider || s.record.State == nil {
+			a.waiting = errors.Join(a.waiting, errors.Join(waiting...))
+		}
+		if def.Added != nil {
+			w.extras = append(w.extras, codec.Extras(def, view, part.String(), resolved)...)
+		}
+		return resolved, added
+	}
+	resolved, enforced := read(manifest.ForProvider, kinds.ForProvider, forProvider)
+	_, seeds := read(manifest.InitProvider, kinds.InitProvider, initProvider)
+	if w.forProvider = resolved; a.invalid == nil {
+		if !seeds.IsWhollyKnown() && s.record.State != nil {
+			seeds = cty.UnknownAsNull(seeds)
+		}
+		added := merge.Merge(codec.AddedShape(def.Added), enforced, seeds).Config
+		w.added, _ = codec.Partial(added).(map[string]any)
+		s.finder.Added = hook.Values(added)
+	}
+	return w
+}
+
+// applyWritten runs the Arguments hook, and says which values of the manifest come to nothing.
+func (s *subject) applyWritten(w written) {
+	a := s.arguments
+	given := a.Config
+	if a.Config, a.invalid = s.edited(given, w); a.invalid != nil && a.waiting != nil {
+		// The hook may have refused a stand-in.
+		a.invalid = nil
+	}
+	// An initializer reads the whole resource, so there is no telling what it uses.
+	if a.invalid != nil || a.waiting != nil || s.kind.Hooks.Initialize != nil {
+		return
+	}
+	for _, extra := range w.extras {
+		if text, _ := extra.Value.(string); codec.HoldsUnknown(extra.Value) || (text != "" && strings.Contains(s.request.Login.Variant, text)) {
+			continue
+		}
+		without := written{forProvider: w.forProvider, added: maps.Clone(w.added)}
+		delete(without.added, extra.Name)
+		extra.Without(func() {
+			if other, err := s.edited(given, without); err == nil && other.RawEquals(a.Config) {
+				s.report.WarnOnce(status.IgnoredField, s.report.Sprintf("%s is not used: it is no argument of %s, and no argument follows from it.", extra.Path, s.kind.TerraformType))
+			}
+		})
+	}
+}
+
+// edited returns the arguments as the hook leaves them. One that follows from an unknown value is unknown.
+func (s *subject) edited(arguments cty.Value, w written) (cty.Value, error) {
+	edit := s.kind.Hooks.Arguments
+	if edit == nil {
+		return arguments, nil
+	}
+	with := func(standIn string) (cty.Value, error) {
+		return hook.Edit("Arguments", s.kind.Schema.Body, arguments, func(arguments config.Values) error {
+			request := s.finder.Request(s.finder.Name, arguments)
+			request.ForProvider, request.Added = codec.Copy(w.forProvider, standIn), codec.Copy(w.added, standIn)
+			return edit(request)
+		})
+	}
+	one, err := with(codec.StandIns[0])
+	if err != nil {
+		return arguments, err
+	} else if !slices.ContainsFunc([]any{w.forProvider, w.added}, codec.HoldsUnknown) {
+		return one, nil
+	}
+	other, err := with(codec.StandIns[1])
+	if err != nil {
+		return arguments, err
+	}
+	for _, f := range s.kind.Schema.Body.Fields {
+		if !one.GetAttr(f.Name).RawEquals(other.GetAttr(f.Name)) {
+			one = values.WithAttr(one, f.Name, cty.UnknownVal(f.Type()))
+		}
+	}
+	return one, nil
+}
