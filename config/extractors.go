@@ -15,9 +15,7 @@ import (
 // inheritReferences fails for each extractor that is not mapped, unless rules replace all its references.
 func (r *resolver) inheritReferences(p *Provider, rules *Rules) {
 	for key, e := range p.Extractors {
-		if p.Inherited == nil {
-			r.fail(place{"extractors", key}, errors.New("is for a converted upjet configuration, and there is none"))
-		} else if (e.Attribute != "") == e.AcceptLoss {
+		if (e.Attribute != "") == e.AcceptLoss {
 			r.fail(place{"extractors", key}, errors.New("needs either attribute or acceptLoss"))
 		}
 	}

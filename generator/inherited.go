@@ -21,10 +21,8 @@ import (
 
 func (in *input) warnOfInherited(rules *config.Rules) {
 	c := in.config
-	if c.Inherited == nil {
-		return
-	}
-	if published := c.Inherited.Provider().RootGroup; c.RootGroup != published {
+	if c.Inherited != nil && c.Inherited.Provider().RootGroup != c.RootGroup {
+		published := c.Inherited.Provider().RootGroup
 		in.warn(c.Where("rootGroup"), fmt.Sprintf("moves every kind from upjet's %s to %s, so no existing resource is taken over", published, c.RootGroup))
 	}
 	unused := maps.Clone(c.Extractors)

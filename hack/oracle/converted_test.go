@@ -13,6 +13,7 @@ import (
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/planewright/planewright/config"
 	convert "github.com/planewright/planewright/config/upjet"
 	"github.com/planewright/planewright/hack/generated"
 	"github.com/planewright/planewright/hack/oracle"
@@ -32,7 +33,8 @@ func TestAConvertedConfigurationGivesUpjetsCRDs(t *testing.T) {
 	testbed.Must(t, oracle.WriteCRDs(theirs.Dir, generated.CRDDir(theirs.Dir)))
 	want := readCRDs(t, generated.CRDDir(theirs.Dir))
 
-	c, err := convert.Convert(convert.Options{Cluster: theirs.Config(false), Namespaced: theirs.Config(true)}, nil)
+	c, err := convert.Convert(convert.Options{Cluster: theirs.Config(false), Namespaced: theirs.Config(true)},
+		&config.Provider{Extractors: map[string]config.Extractor{"Bespoke": {AcceptLoss: true}}})
 	testbed.Must(t, err)
 	c.HandWrittenProviderConfigs = true
 	repo := generated.New(t, "oracle-converted", theirs.Schema, c)

@@ -5,15 +5,15 @@ package peer
 
 import (
 	"embed"
-	"fmt"
-	"os"
+	"path"
 	"strings"
 	"text/template"
 
 	"github.com/planewright/planewright/hack/generated"
-	"github.com/planewright/planewright/hack/oracle"
+	"github.com/planewright/planewright/hack/peer/patterns"
 	"github.com/planewright/planewright/hack/peer/sandboxconfig"
 	"github.com/planewright/planewright/internal/testbed/harness"
+	"github.com/planewright/planewright/pkg/kinds"
 
 	// The upjet provider imports this, so go.mod has to keep what it needs.
 	_ "github.com/crossplane/upjet/v2/pkg/controller"
@@ -22,65 +22,81 @@ import (
 //go:embed templates
 var templates embed.FS
 
+// variant is a configuration: the plain one, or the one with package patterns.
+type variant struct{ Patterns bool }
+
 // scope is what the templates differ by.
 type scope struct {
-	Module, Name, Group string
-	Namespaced          bool
+	variant
+	Module, Name, Group, Version string
+	Namespaced                   bool
 }
 
-// Kinds are those of the configuration.
-func (scope) Kinds() []string { return []string{"Bucket", "Network", "Queue", "Server"} }
+// Kinds are those of the version.
+func (s scope) Kinds() []string {
+	if s.Version == earlierVersion {
+		return []string{"Queue"}
+	}
+	return []string{"Bucket", "Network", "Queue", "Server"}
+}
 
-var scopes = []scope{
-	{generated.Module, "cluster", sandboxconfig.RootGroup, false},
-	{generated.Module, "namespaced", strings.Replace(sandboxconfig.RootGroup, ".", ".m.", 1), true},
+type reference struct {
+	Field, To, Extractor string
+	Many                 bool
+}
+
+// References are those of the configuration, by kind.
+func (s scope) References() map[string][]reference {
+	network := reference{"NetworkID", "Network", "reference.ExternalName", false}
+	all := map[string][]reference{"Bucket": {network}}
+	if s.Patterns {
+		all["Server"] = []reference{
+			network, {"QueueNetworkID", "Queue", "patterns.LastPartOfID", false},
+			{"VolumeIds", "Network", "reference.ExternalName", true}, {"BucketVolumeIds", "Bucket", "patterns.URL", true},
+		}
+	}
+	return all
 }
 
 // render returns files by path, from the names of their templates. A path with SCOPE in it is made for each.
-func render(names map[string]string) map[string]string {
-	parsed, files := template.Must(template.ParseFS(templates, "templates/*")), map[string]string{}
-	names["apis/SCOPE/v1beta1/types.go"] = "providerconfig"
-	for path, name := range names {
-		for _, s := range scopes {
+func (v variant) render(names map[string]string) map[string]string {
+	parsed, files, group := template.Must(template.ParseFS(templates, "templates/*")), map[string]string{}, sandboxconfig.RootGroup
+	if v.Patterns {
+		group = patterns.RootGroup
+	}
+	for file, name := range names {
+		for _, s := range []scope{{Name: "cluster"}, {Name: "namespaced", Namespaced: true}} {
+			s.variant, s.Module, s.Group, s.Version = v, generated.Module, kinds.APIGroup(group, "", s.Namespaced), path.Base(path.Dir(file))
 			var text strings.Builder
 			if err := parsed.ExecuteTemplate(&text, name+".tmpl", s); err != nil {
 				panic(err)
 			}
-			files[strings.Replace(path, "SCOPE", s.Name, 1)] = text.String()
+			files[strings.Replace(file, "SCOPE", s.Name, 1)] = text.String()
 		}
 	}
 	return files
 }
 
-// Ours makes our provider as the migration guide says.
+const configTypes = "apis/SCOPE/v1beta1/types.go"
+
+// Ours makes our provider by hand, as the migration guide says.
 func Ours() harness.Recipe {
-	files := render(map[string]string{"config/config.go": "ours-config", "internal/setup/setup.go": "ours-setup", "internal/upstream/upstream.go": "ours-upstream"})
+	files := variant{}.render(map[string]string{
+		configTypes: "providerconfig", "config/config.go": "ours-config", "internal/setup/setup.go": "ours-setup", "internal/upstream/upstream.go": "ours-upstream",
+	})
 	files["config/provider.yaml"] = "handWrittenProviderConfigs: true\n"
 	return harness.Recipe{Name: "converted", Flags: []string{"init", "sandbox", "--module", generated.Module}, Files: files, OwnGenerator: true}
 }
 
 // Upjet makes the upjet provider.
-func Upjet() harness.Recipe { return harness.Recipe{Name: "upjet", Write: writeUpjet} }
+func Upjet() harness.Recipe { return harness.Recipe{Name: "upjet", Write: variant{}.writeUpjet} }
 
-func writeUpjet(repo string) error {
-	if err := os.MkdirAll(repo, 0o755); err != nil {
-		return err
-	}
-	if err := generated.WriteModule(repo); err != nil {
-		return err
-	}
-	if err := oracle.UseGoimports(); err != nil {
-		return err
-	}
-	err := oracle.RunPipeline(repo, func(namespaced bool) *oracle.Provider { return sandboxconfig.Provider(generated.Module, namespaced) })
-	if err != nil {
-		return fmt.Errorf("running upjet's pipeline: %w", err)
-	}
-	if err := harness.WriteFiles(repo, render(map[string]string{"internal/features/features.go": "upjet-features"})); err != nil {
-		return err
-	}
-	if err := oracle.WriteDeepCopyAndCRDs(repo); err != nil {
-		return err
-	}
-	return harness.WriteFiles(repo, render(map[string]string{"apis/SCOPE/cloud/v1beta1/methods.go": "upjet-methods", "cmd/provider/main.go": "upjet-main"}))
+// Published makes an upjet provider that has the patterns too.
+func Published() harness.Recipe {
+	return harness.Recipe{Name: "published", Write: variant{Patterns: true}.writeUpjet}
+}
+
+// Migrated makes ours from the repo of Published with the command, and then writes its login.
+func Migrated(published string) harness.Recipe {
+	return harness.Recipe{Name: "migrated", Flags: []string{"migrate", published}, Files: variant{}.render(map[string]string{"internal/setup/login.go": "ours-login"})}
 }

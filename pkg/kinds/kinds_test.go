@@ -198,3 +198,20 @@ func TestFormat2StaysReadable(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestFormat3StaysReadable(t *testing.T) {
+	stored, err := os.ReadFile("testdata/format3/thing.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := kinds.DecodeDefinition(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !got.Behaviour.FindsExisting || got.Added.Named("other_id").References[0].Extractor != "common.UUID" || !got.Fields.Named("rule").Added.Named("index").MergeKey {
+		t.Errorf("got %+v", got)
+	}
+	if again, err := kinds.EncodeDefinition(got); err != nil || string(again) != strings.TrimSpace(string(stored)) {
+		t.Errorf("it is stored again as %s, with %v", again, err)
+	}
+}

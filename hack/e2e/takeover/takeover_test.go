@@ -1,27 +1,15 @@
 //go:build full
 
-// Package takeover tests the switch from a real upjet provider to ours, and back.
 package takeover
 
 import (
 	"fmt"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/planewright/planewright/hack/peer"
 	"github.com/planewright/planewright/internal/sandbox/cloud"
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
-
-func TestMain(m *testing.M) { harness.Main(m) }
-
-func equal[T any](t *testing.T, what string, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
 
 // manifests take a prefix for their names, and the namespace of Secrets for the cluster scope.
 const manifests = `
@@ -44,61 +32,16 @@ spec:
 ---
 {kind: Queue, metadata: {name: %[1]s, annotations: {crossplane.io/external-name: %[1]s-jobs}}, spec: {forProvider: {}}}`
 
-type platform struct {
-	*harness.Sandbox
-	harness.Objects
-	// ours is false while upjet's provider runs.
-	ours bool
-}
-
 func (p *platform) add(prefix string) {
 	p.Objects = append(p.Objects, p.ApplyAll(fmt.Sprintf(manifests, prefix, ""))...)
 	p.Objects = append(p.Objects, p.AtClusterScope().ApplyAll(fmt.Sprintf(manifests, prefix+"-wide", "namespace: $NS"))...)
 	p.waitIdle()
 }
 
-func (p *platform) waitIdle() {
-	if p.ours {
-		p.WaitPolls(3)
-	} else {
-		p.WaitUpjetReconciles(3)
-	}
-	for _, o := range p.Objects {
-		// upjet's conditions have no generation.
-		o.WaitCondition("Ready", "True")
-		o.WaitCondition("Synced", "True")
-	}
-}
-
-// snapshot is all that a switch must leave alone.
-func (p *platform) snapshot() map[string]any {
-	all := map[string]any{"writes to the cloud": p.Cloud.Writes()}
-	for _, o := range p.Objects {
-		all[o.String()] = []any{o.ExternalName(), o.JSON("spec.forProvider.size"), o.JSON("spec.forProvider.rule")}
-		if o.GVK.Kind == "Bucket" {
-			all[o.String()+" connection"] = o.Connection()
-		}
-	}
-	return all
-}
-
-func (p *platform) switchTo(t *testing.T, r harness.Recipe) {
-	t.Helper()
-	before := p.snapshot()
-	p.Provider.Replace(t, r)
-	p.ours = r.Name != peer.Upjet().Name
-	p.waitIdle()
-	equal(t, "after the switch to "+r.Name, p.snapshot(), before)
-}
-
 func TestFromUpjetAndBackWithoutTouchingAResource(t *testing.T) {
-	p := &platform{Sandbox: harness.NewSandboxFrom(t, peer.Upjet(), harness.Options{Own: true, Unconfigured: true, Flags: []string{"--max-reconcile-rate=100"}})}
+	p := newPlatform(t, peer.Upjet(), nil)
 	theirCRDs := p.Provider.CRDs
-	p.PutSecret("login", map[string]string{"token": p.Token})
 	p.PutSecret("input", map[string]string{"text": "for few eyes"})
-	for _, scope := range []*harness.Scope{p.Scope, p.AtClusterScope()} {
-		scope.Apply(fmt.Sprintf("{kind: ProviderConfig, metadata: {name: $NS}, spec: {endpoint: %q, token: {namespace: $NS, name: login}}}", p.Server.URL))
-	}
 	p.add("theirs")
 	bucket := p.Find("Bucket", "theirs")
 	equal(t, "the connection Secret", bucket.Connection(), map[string]string{"attribute.description": "for few eyes", "url": "sandbox://sandbox_bucket/theirs"})

@@ -5,7 +5,6 @@ package versions
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"testing"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/client-go/util/cert"
 
 	"github.com/planewright/planewright/internal/crdtest"
 	"github.com/planewright/planewright/internal/testbed"
@@ -37,14 +35,8 @@ resources:
       - {version: v1alpha1, renamed: {retention.days: keepDays}, deprecated: Use v1beta1.}`
 
 func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
-	dir := t.TempDir()
-	certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
-	testbed.Must(t, err)
-	testbed.Must(t, harness.WriteFiles(dir, map[string]string{"tls.crt": string(certificate), "tls.key": string(key), "schema.json": earlierSchema, "rules.yaml": rules}))
-	address, err := testbed.FreeAddress()
-	testbed.Must(t, err)
-	host, port, err := net.SplitHostPort(address)
-	testbed.Must(t, err)
+	dir, webhook := t.TempDir(), harness.NewWebhook(t)
+	testbed.Must(t, harness.WriteFiles(dir, map[string]string{"schema.json": earlierSchema, "rules.yaml": rules}))
 
 	r, cluster := harness.SandboxRecipe(), harness.NewCluster(t)
 	r.Name, r.Before = "versions", [][]string{{"--schema", filepath.Join(dir, "schema.json")}}
@@ -53,9 +45,7 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 	if r.Prebuilt = harness.IsPrebuilt(false); r.Prebuilt {
 		r.Files, form = nil, harness.Binary6
 	}
-	s := harness.NewSandboxFrom(t, r, harness.Options{
-		Cluster: cluster, Form: form, Env: []string{"TLS_SERVER_CERTS_DIR=" + dir}, Flags: []string{"--webhook-host=" + host, "--webhook-port=" + port},
-	})
+	s := harness.NewSandboxFrom(t, r, harness.Options{Cluster: cluster, Form: form, Webhook: webhook})
 	frozen, err := filepath.Glob(filepath.Join(s.Provider.Dir, "config", "frozen", "v1alpha1", "*"))
 	testbed.Must(t, err)
 	for _, file := range frozen {
@@ -87,13 +77,7 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 	wantPlan(0, 7, `create Bucket b0: name null -> "b0", retention null -> {"keepDays":7}`)
 
 	// Crossplane points the CRDs at the provider.
-	for _, crd := range s.Provider.CRDs {
-		if conversion := crd.Spec.Conversion; conversion != nil {
-			url := "https://" + address + *conversion.Webhook.ClientConfig.Service.Path
-			conversion.Webhook.ClientConfig = &extv1.WebhookClientConfig{URL: &url, CABundle: certificate}
-		}
-	}
-	testbed.Must(t, cluster.Install(s.Provider.CRDs...))
+	testbed.Must(t, cluster.Install(webhook.Wire(s.Provider.CRDs)...))
 	for i, scope := range scopes {
 		current := scope.Object("Bucket", fmt.Sprint("b", i))
 		current.WaitReady()

@@ -17,5 +17,8 @@ var (
 // Client calls the sandbox's cloud.
 type Client = cloud.Client
 
-// List is the call that lists objects.
-const List = cloud.List
+// The calls that list objects, and that read one.
+const (
+	List = cloud.List
+	Read = cloud.Read
+)

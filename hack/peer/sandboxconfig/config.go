@@ -45,7 +45,7 @@ var configurators = map[string]config.ResourceConfiguratorFn{
 }
 
 // Provider returns the configuration of one scope, for a repo with the given module path.
-func Provider(module string, namespaced bool) *config.Provider {
+func Provider(module string, namespaced bool, more ...config.ProviderOption) *config.Provider {
 	// With the SDK client, upjet takes only the names from the schema file.
 	var types []string
 	for name := range configurators {
@@ -56,14 +56,15 @@ func Provider(module string, namespaced bool) *config.Provider {
 	if namespaced {
 		group = strings.Replace(group, ".", ".m.", 1)
 	}
-	p := config.NewProvider([]byte(schema), "sandbox", module, nil,
+	p := config.NewProvider([]byte(schema), "sandbox", module, nil, append([]config.ProviderOption{
 		config.WithRootGroup(group), config.WithIncludeList(nil), config.WithTerraformPluginSDKIncludeList([]string{"."}),
 		config.WithTerraformProvider(sandbox.SDKv2()), config.WithSchemaTraversers(&config.SingletonListEmbedder{}),
 		config.WithBasePackages(config.BasePackages{APIVersion: []string{"v1beta1"}}), config.WithFeaturesPackage("internal/features"),
 		config.WithDefaultResourceOptions(func(r *config.Resource) {
 			r.ShortGroup, r.Version, r.ControllerReconcileVersion = "cloud", "v1beta1", "v1beta1" //nolint:staticcheck // upjet still compares it.
 			r.TerraformConversions = append(r.TerraformConversions, config.NewTFSingletonConversion())
-		}))
+		}),
+	}, more...)...)
 	for name, configure := range configurators {
 		p.AddResourceConfigurator(name, configure)
 	}

@@ -36,6 +36,8 @@ type Options struct {
 	// Cluster, which implies Own, is used in place of the shared one. No CRDs are
 	// installed in it.
 	Cluster *Cluster
+	// Webhook has the provider serve conversions, and the CRDs that are installed for it point there.
+	Webhook *Webhook
 }
 
 // Provider is an installed provider: what a Deployment, its namespace and its
@@ -61,9 +63,10 @@ func Run(t testing.TB, r Recipe, o Options) *Provider {
 	t.Helper()
 	build := once(t, "build "+r.Name, r.Build)
 	cluster := o.Cluster
+	o.Webhook.serve(&o)
 	if cluster == nil {
 		cluster = SharedCluster(t)
-		once(t, "CRDs of "+r.Name, func() (bool, error) { return true, cluster.Install(build.CRDs...) })
+		once(t, "CRDs of "+r.Name, func() (bool, error) { return true, cluster.Install(o.Webhook.Wire(build.CRDs)...) })
 	}
 	p := &Provider{Build: build, Cluster: cluster, Namespace: uniqueName(r.Name), options: o}
 	if o.Own || o.Cluster != nil {
@@ -184,7 +187,7 @@ func (p *Provider) Replace(t testing.TB, r Recipe) {
 	p.Build = once(t, "build "+r.Name, r.Build)
 	p.Unbind(t)
 	p.Pod().Terminate(t)
-	testbed.Must(t, p.Cluster.Install(p.CRDs...))
+	testbed.Must(t, p.Cluster.Install(p.options.Webhook.Wire(p.CRDs)...))
 	p.Bind(t)
 	p.Start(t)
 }

@@ -67,9 +67,13 @@ func (w Webhook) ServeHTTP(reply http.ResponseWriter, r *http.Request) {
 
 // Convert changes an object in JSON to another API version.
 func (w Webhook) Convert(raw []byte, apiVersion string) ([]byte, error) {
-	o, _ := parse(raw).(object)
+	o, isObject := parse(raw).(object)
+	if !isObject {
+		return nil, errors.New("what is to be converted is no object")
+	}
+	// Server-side apply converts parts of an object too, which may have no metadata. The answer must.
 	if _, ok := o["metadata"].(object); !ok {
-		return nil, errors.New("an object has no metadata")
+		o["metadata"] = object{}
 	}
 	kind := schema.FromAPIVersionAndKind(apiVersion, fmt.Sprint(o["kind"])).GroupKind()
 	if w[kind] == nil {
