@@ -42,7 +42,7 @@ func generate(t *testing.T, repo string, c *config.Provider) (*generator.Report,
 func TestAnExtractorIsMappedOnceOrFailsTheRun(t *testing.T) {
 	const byRule = "{references: [{resource: sandbox_network, attribute: cidr}]}"
 	for rules, want := range map[string]string{
-		"": "extractors.common.Label: is not mapped, which loses 2 of upjet's references, such as sandbox_bucket.acl",
+		"": `extractors["common.Label"]: is not mapped, which loses 2 of upjet's references, such as sandbox_bucket.acl`,
 		"extractors: {common.Label: {attribute: name}}":                                         "[acl=name network_id= other_acl=name] []",
 		"extractors: {Label(): {attribute: name}}":                                              "[acl=name network_id= other_acl=name] []",
 		"extractors: {Label: {acceptLoss: true}}":                                               "[network_id=] [sandbox_bucket: acl: aclRef cannot be resolved, since the loss of the extractor common.Label is accepted",

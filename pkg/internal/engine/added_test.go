@@ -53,7 +53,7 @@ func TestAnAddedFieldWorksOrSaysThatItDoesNot(t *testing.T) {
 		"colour: ''":                                        {"", ""},
 		"colour: red, parent: p":                            {"p", "spec.forProvider.colour"},
 		"colourRef: {name: main}":                           {"", "spec.forProvider.colour"},
-		"rule: [{port: 1, note: n}]":                        {"", "spec.forProvider.rule[0].note"},
+		"rule: [{port: 1, note: hello}]":                        {"", "spec.forProvider.rule[0].note"},
 		"typo: 1":                                           {"", "spec.forProvider.typo"},
 	} {
 		r := withAdded(t, "{name: logs, "+fields+"}")
