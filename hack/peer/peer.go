@@ -22,8 +22,8 @@ import (
 //go:embed templates
 var templates embed.FS
 
-// variant is a configuration: the plain one, or the one with package patterns.
-type variant struct{ Patterns bool }
+// variant is a configuration: the plain one, the one with package patterns, or one with no namespaced scope.
+type variant struct{ Patterns, ClusterOnly bool }
 
 // scope is what the templates differ by.
 type scope struct {
@@ -66,6 +66,9 @@ func (v variant) render(names map[string]string) map[string]string {
 	}
 	for file, name := range names {
 		for _, s := range []scope{{Name: "cluster"}, {Name: "namespaced", Namespaced: true}} {
+			if v.ClusterOnly && s.Namespaced {
+				continue
+			}
 			s.variant, s.Module, s.Group, s.Version = v, generated.Module, kinds.APIGroup(group, "", s.Namespaced), path.Base(path.Dir(file))
 			var text strings.Builder
 			if err := parsed.ExecuteTemplate(&text, name+".tmpl", s); err != nil {
@@ -80,12 +83,17 @@ func (v variant) render(names map[string]string) map[string]string {
 const configTypes = "apis/SCOPE/v1beta1/types.go"
 
 // Ours makes our provider by hand, as the migration guide says.
-func Ours() harness.Recipe {
-	files := variant{}.render(map[string]string{
+func Ours() harness.Recipe { return variant{}.byHand("converted") }
+
+// ClusterOnly is Ours for a provider from before there were namespaced kinds.
+func ClusterOnly() harness.Recipe { return variant{ClusterOnly: true}.byHand("cluster-only") }
+
+func (v variant) byHand(name string) harness.Recipe {
+	files := v.render(map[string]string{
 		configTypes: "providerconfig", "config/config.go": "ours-config", "internal/setup/setup.go": "ours-setup", "internal/upstream/upstream.go": "ours-upstream",
 	})
 	files["config/provider.yaml"] = "handWrittenProviderConfigs: true\n"
-	return harness.Recipe{Name: "converted", Flags: []string{"init", "sandbox", "--module", generated.Module}, Files: files, OwnGenerator: true}
+	return harness.Recipe{Name: name, Flags: []string{"init", "sandbox", "--module", generated.Module}, Files: files, OwnGenerator: true}
 }
 
 // Upjet makes the upjet provider.

@@ -76,3 +76,16 @@ func TestFromUpjetAndBackWithoutTouchingAResource(t *testing.T) {
 	p.DeleteAndWait()
 	equal(t, "what is left in the cloud", len(p.Cloud.Objects("")), 0)
 }
+
+func TestAProviderWithNoNamespacedKinds(t *testing.T) {
+	s := harness.NewSandboxFrom(t, peer.ClusterOnly(), harness.Options{Own: true, Unconfigured: true})
+	equal(t, "the count of CRDs", len(s.Provider.CRDs), 6)
+	s.PutSecret("login", map[string]string{"token": s.Token})
+	wide := s.AtClusterScope()
+	wide.Apply(fmt.Sprintf("{kind: ProviderConfig, metadata: {name: $NS}, spec: {endpoint: %q, token: {namespace: $NS, name: login}}}", s.Server.URL))
+	const bucket = "{kind: Bucket, metadata: {name: alone}, spec: {forProvider: {size: %d}}}"
+	applied := wide.Apply(fmt.Sprintf(bucket, 1))
+	applied.WaitReady()
+	equal(t, "the plan", wide.Plan(fmt.Sprintf(bucket, 2)).Lines(), []string{"update Bucket alone: size 1 -> 2"})
+	harness.Objects{applied}.DeleteAndWait()
+}

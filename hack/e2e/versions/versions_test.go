@@ -82,6 +82,7 @@ func TestAnEarlierVersionIsServedBesideTheCurrentOne(t *testing.T) {
 		current := scope.Object("Bucket", fmt.Sprint("b", i))
 		current.WaitReady()
 		current.WaitField("status.atProvider.retention.keepDays", "7")
+		current.WaitEvent("spec.forProvider.colour of v1alpha1 is not used")
 		current.Patch("{spec: {forProvider: {tags: {team: web}}}}")
 		current.WaitField("status.atProvider.tags.team", "web")
 

@@ -12,13 +12,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
 const (
 	// keptAnnotation holds, by version, what that version has and the object's own lacks.
-	keptAnnotation = "planewright.io/other-versions"
+	keptAnnotation = annotation.OtherVersions
 	// maxKept is half of what the API server allows for all annotations.
 	maxKept = 128 << 10
 )

@@ -53,7 +53,7 @@ func TestAnAddedFieldWorksOrSaysThatItDoesNot(t *testing.T) {
 		"colour: ''":                                        {"", ""},
 		"colour: red, parent: p":                            {"p", "spec.forProvider.colour"},
 		"colourRef: {name: main}":                           {"", "spec.forProvider.colour"},
-		"rule: [{port: 1, note: hello}]":                        {"", "spec.forProvider.rule[0].note"},
+		"rule: [{port: 1, note: hello}]":                    {"", "spec.forProvider.rule[0].note"},
 		"typo: 1":                                           {"", "spec.forProvider.typo"},
 	} {
 		r := withAdded(t, "{name: logs, "+fields+"}")
@@ -124,10 +124,12 @@ func TestAStaleNameLeadsToWhatTheHookFindsOnlyWithAllArguments(t *testing.T) {
 
 func TestAValueThatOnlyAnotherVersionHasIsSaidToBeUnused(t *testing.T) {
 	r := newResource(t, "bucket", "{name: logs, size: 5, retention: {keepDays: 1}}")
-	r.annotate("planewright.io/other-versions", `{"v1alpha1": {"atProvider": {"fields": {"old": {"value": 1}}}, "forProvider": {"fields": {
-		"colour": {"value": "red"}, "size": {"value": "05"}, "retention": {"items": [{"fields": {"lock": {"value": true}}}]}}}}}`)
+	r.annotate(annotation.OtherVersions, `{"v1alpha1": {"atProvider": {"fields": {"old": {"value": 1}}}, "forProvider": {"fields": {
+		"colour": {"value": "red"}, "size": {"was": "1f", "value": "05"}, "retention": {"items": [{"fields": {"lock": {"value": true}}}], "more": [{}]}}}}}`)
 	equal(t, "the events", events(r.reconcile(creates), status.IgnoredField), []string{
 		"spec.forProvider.colour of v1alpha1 is not used: the kind's current version has no place for it.",
+		"spec.forProvider.retention[0].lock of v1alpha1 is not used: the kind's current version has no place for it.",
+		"spec.forProvider.retention[1] of v1alpha1 is not used: the kind's current version has no place for it.",
 	})
 }
 

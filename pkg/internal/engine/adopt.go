@@ -32,6 +32,12 @@ func (a adopter) follow(ctx context.Context, past ownership.Title) (whereabouts,
 	}
 	imported, err := a.importName(ctx, past)
 	wait := a.kind.Timing.Settling(time.Since(marks.Time(annotation.CreateSucceeded)))
+	if err == nil && imported.Exists() && a.finder.FindsExisting() {
+		// The hook may have gone by the arguments. The resource has no past with such an object.
+		if own := a.finder.ExternalName(imported); own != "" && own != name {
+			name, past = own, ownership.Title{}
+		}
+	}
 	switch {
 	case err != nil:
 		return notYetKnown, fmt.Errorf("importing %q: %w", name, err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
@@ -109,6 +110,9 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 	s.completeArguments(written)
 	done(a.invalid == nil)
 	a.uses = usesOf(s.request.Inputs.Used())
+	for _, field := range annotation.OnlyInOtherVersions(s.object) {
+		s.report.WarnOnce(status.IgnoredField, s.report.Sprintf("%s is not used: the kind's current version has no place for it.", field))
+	}
 	for _, path := range a.Hidden {
 		field, _ := codec.FieldPath(def.Fields, path)
 		s.report.WarnOnce(status.HiddenSeed, s.report.Sprintf("%s.%s is not used: %s.%[2]s is set, and wins as a whole.", manifest.InitProvider, field, manifest.ForProvider))
