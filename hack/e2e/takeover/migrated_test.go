@@ -113,8 +113,13 @@ func (p *platform) adoptsNoOtherResourcesObject(t *testing.T) {
 
 func (p *platform) findsWhatWasMadeAgainByHand(t *testing.T) {
 	p.Cloud.Put("sandbox_server", "by-hand", cloud.Fields{"name": "ours-near", "description": "adopted"})
+	p.Cloud.Put("sandbox_server", "stray-id", cloud.Fields{"name": "stray"})
 	p.Cloud.Remove("sandbox_server", "ours-near-id")
 	p.Find("Server", "ours-near-found").WaitField("status.atProvider.id", "by-hand")
+	named := p.Apply("{kind: Server, metadata: {name: named, annotations: {crossplane.io/external-name: ours-near-id}}, spec: {forProvider: {name: stray}}}")
+	for o, id := range map[*harness.Object]string{p.Find("Server", "ours-near-found"): "by-hand", named: "stray-id"} {
+		o.WaitFor("the external name "+id, func() bool { return o.ExternalName() == id })
+	}
 	equal(t, "the count of servers of that name", len(p.Cloud.Named("sandbox_server", "ours-near")), 2)
 }
 

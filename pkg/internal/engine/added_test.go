@@ -119,7 +119,7 @@ func TestAStaleNameLeadsToWhatTheHookFindsOnlyWithAllArguments(t *testing.T) {
 	r.reconcile(blocked("while arguments are missing"))
 	r.edit("{name: web}")
 	r.reconcile(upToDate)
-	equal(t, "the external name", r.object.GetAnnotations()[annotation.ExternalName], "older")
+	equal(t, "the external name", r.stored.ExternalName, "older")
 }
 
 func TestAValueThatOnlyAnotherVersionHasIsSaidToBeUnused(t *testing.T) {
