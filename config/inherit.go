@@ -91,12 +91,12 @@ func withAdded(shape *schema.Shape, published inherited.Fields) *schema.Shape {
 	if len(published) == 0 {
 		return shape
 	}
-	whole := *shape
+	whole := &schema.Shape{Kind: shape.Kind, TupleType: shape.TupleType}
 	if shape.Kind.IsCollection() {
 		whole.Elem = withAdded(shape.Elem, published)
 	}
 	if shape.Kind != schema.Object {
-		return &whole
+		return whole
 	}
 	whole.Fields = make([]*schema.Field, len(shape.Fields))
 	for i, f := range shape.Fields {
@@ -111,5 +111,5 @@ func withAdded(shape *schema.Shape, published inherited.Fields) *schema.Shape {
 		}
 	}
 	slices.SortFunc(whole.Fields, func(a, b *schema.Field) int { return cmp.Compare(a.Name, b.Name) })
-	return &whole
+	return whole
 }

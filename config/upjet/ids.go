@@ -17,7 +17,7 @@ import (
 
 func idFunction(naming upjetconfig.ExternalName) upjetconfig.GetIDFn {
 	if naming.GetImportIDFn != nil {
-		return upjetconfig.GetIDFn(naming.GetImportIDFn)
+		return naming.GetImportIDFn
 	}
 	return naming.GetIDFn
 }

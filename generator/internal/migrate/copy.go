@@ -69,7 +69,7 @@ func (m *Migration) copyAll(configs []providerConfig) ([]extractor, error) {
 // canCopy is false for the packages of upjet's generated code.
 func (c *copier) canCopy(dir string) bool {
 	return slices.ContainsFunc(c.configs, func(config providerConfig) bool { return config.dir == dir }) ||
-		!(strings.HasPrefix(dir+"/", layout.APIs+"/") || strings.HasPrefix(dir+"/", oldControllers+"/"))
+		(!strings.HasPrefix(dir+"/", layout.APIs+"/") && !strings.HasPrefix(dir+"/", oldControllers+"/"))
 }
 
 func (c *copier) copyPackage(dir string) error {

@@ -25,7 +25,7 @@ func (e *entry) isLinkable() bool { return e.sdk != nil && !e.usesFramework }
 // getter is a function such as GetProvider.
 type getter struct {
 	name string
-	// arguments has Go's true or false, or one of the constants below.
+	// arguments has Go literals, or one of the constants below.
 	arguments []string
 	canFail   bool
 }

@@ -50,7 +50,7 @@ func readOldRepo(dir string) (*oldRepo, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s is not the root of an upjet provider: %w", dir, err)
-	case r.requirements.Module == nil || !(r.isV1() || r.requires(upjetV2)):
+	case r.requirements.Module == nil || (!r.isV1() && !r.requires(upjetV2)):
 		return nil, fmt.Errorf("%s is not the root of an upjet provider: its go.mod does not require upjet", dir)
 	}
 	return r, nil
