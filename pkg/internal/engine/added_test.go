@@ -107,7 +107,7 @@ func TestAKindThatFindsWhatExistsAdoptsIt(t *testing.T) {
 	r := findingByName(t)
 	r.put("older", cloud.Fields{"name": "web"})
 	r.reconcile(upToDate)
-	equal(t, "the external name", r.stored.ExternalName, "older")
+	equal(t, "the external name, and the previous one", []string{r.stored.ExternalName, r.stored.PreviousName}, []string{"older", "gone"})
 }
 
 func TestAStaleNameLeadsToWhatTheHookFindsOnlyWithAllArguments(t *testing.T) {

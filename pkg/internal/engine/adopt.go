@@ -222,7 +222,13 @@ func (a adopter) adopt(object lifecycle.State, name string, past ownership.Title
 	if a.take(); was.Is(*sighting.Object) || (past.By == ownership.Created && trace.Name == name && trace.Since.Equal(past.Since)) {
 		a.known.NewObject = newObject
 	}
-	if a.record.Adopt(sighting); past.By != "" {
+	asked := sighting
+	if a.finder.FindsExisting() {
+		// The name that the resource had is superseded, as it is when an object is renamed.
+		asked.Name = cmp.Or(a.name, name)
+	}
+	a.record.Adopt(asked)
+	if a.record.See(sighting); past.By != "" {
 		a.record.Entitle(past)
 	}
 	return found, nil
