@@ -107,7 +107,7 @@ func TestAKindThatFindsWhatExistsAdoptsIt(t *testing.T) {
 	r := findingByName(t)
 	r.put("older", cloud.Fields{"name": "web"})
 	r.reconcile(upToDate)
-	equal(t, "the external name, and the previous one", []string{r.stored.ExternalName, r.stored.PreviousName}, []string{"older", "gone"})
+	equal(t, "the external name", r.stored.ExternalName, "older")
 }
 
 func TestAStaleNameLeadsToWhatTheHookFindsOnlyWithAllArguments(t *testing.T) {
@@ -119,7 +119,7 @@ func TestAStaleNameLeadsToWhatTheHookFindsOnlyWithAllArguments(t *testing.T) {
 	r.reconcile(blocked("while arguments are missing"))
 	r.edit("{name: web}")
 	r.reconcile(upToDate)
-	equal(t, "the external name", r.stored.ExternalName, "older")
+	equal(t, "the external name, and the previous one", []string{r.stored.ExternalName, r.stored.PreviousName}, []string{"older", "gone"})
 }
 
 func TestAValueThatOnlyAnotherVersionHasIsSaidToBeUnused(t *testing.T) {
