@@ -19,7 +19,7 @@ func (r *resolver) inheritReferences(p *Provider, rules *Rules) {
 			r.fail(place{"extractors", key}, errors.New("needs either attribute or acceptLoss"))
 		}
 	}
-	unmapped := map[string][]string{}
+	unmapped, unfit := map[string][]string{}, map[string][]string{}
 	for _, rule := range rules.Resources {
 		if rule.Inherited == nil {
 			continue
@@ -36,10 +36,16 @@ func (r *resolver) inheritReferences(p *Provider, rules *Rules) {
 				ref.Why = "the loss of the extractor " + ref.Extractor + " is accepted"
 			case ref.Reading == inherited.Unmapped:
 				unmapped[ref.Extractor] = append(unmapped[ref.Extractor], rule.Type+"."+strings.Join(path, "."))
-			case !rules.Suggest(rule, path, Reference{Resource: ref.Resource, Attribute: ref.Attribute}):
+			case rules.Suggest(rule, path, Reference{Resource: ref.Resource, Attribute: ref.Attribute}):
+			case isMapped:
+				unfit[key] = append(unfit[key], fmt.Sprintf("%s.%s cannot supply %s.%s", ref.Resource, ref.Attribute, rule.Type, strings.Join(path, ".")))
+			default:
 				ref.Why, ref.Reading = strings.TrimSuffix(ref.Resource+"."+ref.Attribute, ".")+" cannot supply this argument", inherited.ByAttribute
 			}
 		})
+	}
+	for _, key := range slices.Sorted(maps.Keys(unfit)) {
+		r.fail(place{"extractors", key}, fmt.Errorf("loses %d of upjet's references: %s; correct the attribute, or give such a field a rule of its own", len(unfit[key]), slices.Min(unfit[key])))
 	}
 	for _, extractor := range slices.Sorted(maps.Keys(unmapped)) {
 		uses := unmapped[extractor]

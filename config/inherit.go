@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/planewright/planewright/internal/inherited"
 	"github.com/planewright/planewright/pkg/schema"
@@ -39,8 +38,7 @@ func (s *combiner) inherit() {
 		}
 	}
 	rule.Behaviour.NoLateInit = append(rule.Behaviour.NoLateInit, from.NoLateInit...)
-	rule.Behaviour.turnOn(Behaviour{NamedByMetadata: from.NamedByMetadata, ReadByID: from.ReadByID, KnownID: from.KnownID, IgnoreUnknownFields: true})
-	rule.Behaviour.turnOn(Behaviour{FindsExisting: from.FindsExisting && rule.Behaviour.Lookup == nil})
+	rule.Behaviour.turnOn(Behaviour{NamedByMetadata: from.NamedByMetadata, ReadByID: from.ReadByID, KnownID: from.KnownID, FindsExisting: from.FindsExisting, IgnoreUnknownFields: true})
 	if from.KnownID {
 		// upjet takes over an object that has the ID already.
 		rule.Behaviour.Lookup = cmp.Or(rule.Behaviour.Lookup, &Lookup{Adopt: true})
@@ -63,16 +61,6 @@ func (r *resolver) selectInherited(included map[string]bool) {
 		if included[name] = true; r.schema.Resources[name] == nil {
 			r.fail(place{"Inherited", name}, missing("resource", name, maps.Keys(r.schema.Resources)))
 		}
-	}
-}
-
-// checkInheritedGroup refuses the root group that a new repo gets, which nobody chose.
-func (r *resolver) checkInheritedGroup(p *Provider) {
-	if p.Inherited == nil || !strings.HasSuffix(p.RootGroup, ".planewright.io") {
-		return
-	}
-	if published := p.Inherited.Provider().RootGroup; p.RootGroup != published {
-		r.fail(place{"rootGroup"}, fmt.Errorf("would move every kind out of upjet's %s; remove the key, or change the group in the upjet configuration too", published))
 	}
 }
 

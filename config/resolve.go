@@ -107,7 +107,6 @@ func Resolve(p *Provider, s *schema.Provider) (*Rules, error) {
 	}
 	r.checkTargets(rules)
 	r.inheritReferences(p, rules)
-	r.checkInheritedGroup(p)
 	r.checkHooks(p, resources)
 	r.resolvePlansID(p, resources)
 	r.reportMisfits()

@@ -51,9 +51,11 @@ func (in *input) isClusterOnly(repo string) (bool, error) {
 	if c.Inherited == nil || !c.Inherited.Provider().ClusterOnly || !c.HandWrittenProviderConfigs {
 		return false, nil
 	}
-	marker := regexp.MustCompile(`\+groupName="?` + regexp.QuoteMeta(kinds.APIGroup(c.RootGroup, "", true)) + `"?\s`)
-	tree, found := os.DirFS(repo), false
-	err := fs.WalkDir(tree, layout.APIs, func(file string, entry fs.DirEntry, err error) error {
+	group, tree := kinds.APIGroup(c.RootGroup, "", true), os.DirFS(repo)
+	marker := regexp.MustCompile(`\+groupName="?` + regexp.QuoteMeta(group) + `"?\s`)
+	_, err := fs.Stat(tree, path.Join(layout.CRDs, layout.CRDFile(group, "providerconfigs")))
+	found := err == nil
+	err = fs.WalkDir(tree, layout.APIs, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || path.Ext(file) != ".go" || strings.HasPrefix(entry.Name(), "zz_") {
 			return err
 		}
@@ -63,6 +65,9 @@ func (in *input) isClusterOnly(repo string) (bool, error) {
 	})
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, fmt.Errorf("looking for a namespaced ProviderConfig: %w", err)
+	}
+	if published, _ := fs.Glob(tree, path.Join(layout.CRDs, "*"+group+"_*")); !found && len(published) > 0 { // A group has no wildcard.
+		in.warn(c.Where("handWrittenProviderConfigs"), "the namespaced kinds are removed, since apis has no ProviderConfig in the group "+group)
 	}
 	return !found, nil
 }

@@ -15,7 +15,7 @@ import (
 
 // Credentials returns the JSON object that a ProviderConfig's spec.credentials leads to, as in
 // upjet's provider template. It is empty for the sources None and InjectedIdentity. A namespaced
-// config gets the Secret of its own namespace.
+// config can only read a Secret, and gets that of its own namespace.
 func Credentials(ctx context.Context, reader client.Reader, config resource.ProviderConfig) (map[string]any, error) {
 	var from struct {
 		Source xpv2.CredentialsSource `json:"source"`
@@ -31,6 +31,9 @@ func Credentials(ctx context.Context, reader client.Reader, config resource.Prov
 	credentials := map[string]any{}
 	if from.Source == xpv2.CredentialsSourceNone || from.Source == xpv2.CredentialsSourceInjectedIdentity {
 		return credentials, nil
+	}
+	if from.Source != xpv2.CredentialsSourceSecret && config.GetNamespace() != "" {
+		return nil, fmt.Errorf("a namespaced ProviderConfig cannot use the source %s, which would give it the provider's own credentials; use a Secret, or a ClusterProviderConfig", from.Source)
 	}
 	if from.SecretRef != nil && config.GetNamespace() != "" {
 		from.SecretRef.Namespace = config.GetNamespace()

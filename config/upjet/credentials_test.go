@@ -39,6 +39,7 @@ func TestCredentials(t *testing.T) {
 	}{
 		{"Secret", "", "map[retries:3 token:shared] <nil>"}, {"Secret", "team", "map[token:own] <nil>"}, {"None", "", "map[] <nil>"},
 		{"Secret", "typo", "map[] the credentials are missing, or are not a JSON object"}, {"Environment", "", "map[] reading the credentials"},
+		{"Environment", "team", "map[] a namespaced ProviderConfig cannot"}, {"Filesystem", "team", "map[] a namespaced ProviderConfig cannot"},
 	} {
 		config := &providerConfig{fake.ProviderConfig{ObjectMeta: metav1.ObjectMeta{Namespace: c.namespace}}, map[string]any{"credentials": map[string]any{
 			"source": c.source, "secretRef": map[string]any{"namespace": "system", "name": "login", "key": "all"},

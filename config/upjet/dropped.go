@@ -13,7 +13,10 @@ import (
 
 // This file lists what cannot be carried over.
 
-const suppress = "a SuppressDiff hook, or leaveAlone"
+const (
+	suppress = "a SuppressDiff hook, or leaveAlone"
+	unread   = "that nothing is read before it has an external name, or a lookup rule to adopt by"
+)
 
 func (c *converter) drop(what, nearest string) { c.dropIf(true, what, nearest) }
 
@@ -27,8 +30,8 @@ func (c *converter) listDropped() {
 	r := c.resource
 	c.dropIf(r.TerraformCustomDiff != nil, "TerraformCustomDiff", suppress)
 	c.dropIf(r.UpdateLoopPrevention != nil, "UpdateLoopPrevention", "the detection of update loops, which is always on")
-	c.dropIf(r.ExternalName.IsNotFoundDiagnosticFn != nil, "IsNotFoundDiagnosticFn", "that nothing is read before it has an ID")
-	c.dropIf(r.TerraformPluginFrameworkIsStateEmptyFn != nil, "TerraformPluginFrameworkIsStateEmptyFn", "that nothing is read before it has an ID")
+	c.dropIf(r.ExternalName.IsNotFoundDiagnosticFn != nil, "IsNotFoundDiagnosticFn", unread)
+	c.dropIf(r.TerraformPluginFrameworkIsStateEmptyFn != nil, "TerraformPluginFrameworkIsStateEmptyFn", unread)
 	builtIn := []reflect.Type{reflect.TypeOf(upjetconfig.NewTFSingletonConversion()), reflect.TypeOf(upjetconfig.NewTFDynamicValueConversion())}
 	for _, conversion := range r.TerraformConversions {
 		c.dropIf(!slices.Contains(builtIn, reflect.TypeOf(conversion)), fmt.Sprintf("the Terraform conversion %T", conversion), "an Arguments hook")
@@ -67,6 +70,9 @@ func (c *converter) listDroppedEdits(prefix string, pristine, edited map[string]
 		edit(!sameFunc(was.DiffSuppressFunc, is.DiffSuppressFunc), "DiffSuppressFunc", suppress)
 		edit(is.Optional && is.Computed && !was.Computed, "Computed", "leaveAlone")
 		edit(was.Computed && !was.Optional && (is.Optional || !is.Computed), "Optional", "a change to the Terraform provider")
+		// upjet's SDK client does not validate, and Planewright does so by the provider's own schema.
+		edit(was.Required && !is.Required && c.resource.TerraformConfigurationInjector == nil, "Required", "an Arguments hook that fills it")
+		edit(!sameFunc(was.ValidateFunc, is.ValidateFunc) || !sameFunc(was.ValidateDiagFunc, is.ValidateDiagFunc), "the validation", "the same edit in internal/upstream")
 		edit(!sameFunc(was.StateFunc, is.StateFunc), "StateFunc", "an Arguments hook")
 		edit(!reflect.DeepEqual(was.Default, is.Default) || !sameFunc(was.DefaultFunc, is.DefaultFunc), "the default", "an Arguments hook")
 		edit(was.ForceNew != is.ForceNew, "ForceNew", "a change to the Terraform provider")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"strings"
 
 	upjetconfig "github.com/crossplane/upjet/v2/pkg/config"
@@ -33,7 +32,15 @@ func isUpjets(getID upjetconfig.GetIDFn) bool {
 	return sameFunc(getID, upjetconfig.ExternalNameAsID) || sameFunc(getID, templated)
 }
 
-// plannedID returns the ID that a create would give, or nothing where the server assigns it.
+// findsExisting reports whether the ID function may know an object that has no external name. One
+// whose reads need upjet's help to come out as absent returns stand-ins.
+func findsExisting(r *upjetconfig.Resource) bool {
+	return r.ExternalName.DisableNameInitializer && !isUpjets(idFunction(r.ExternalName)) &&
+		r.ExternalName.IsNotFoundDiagnosticFn == nil && r.TerraformPluginFrameworkIsStateEmptyFn == nil
+}
+
+// plannedID returns the ID that a create is sure to give, or nothing. What an author's function
+// makes of an empty name is no such ID: it may be a stand-in, or lack the part that the server assigns.
 func plannedID(ctx context.Context, naming upjetconfig.ExternalName, name string, arguments, setup map[string]any) (string, error) {
 	getID := idFunction(naming)
 	switch {
@@ -42,11 +49,6 @@ func plannedID(ctx context.Context, naming upjetconfig.ExternalName, name string
 	case isUpjets(getID):
 		if id := idOfAnyName(ctx, getID, arguments, setup); !strings.Contains(id, noValue) {
 			return id, nil
-		}
-	case naming.DisableNameInitializer:
-		// This is the call that upjet makes before each create.
-		if id, err := getID(ctx, "", arguments, setup); err != nil || followsFrom(id, arguments) {
-			return id, err
 		}
 	}
 	return "", nil
@@ -75,22 +77,6 @@ func idOfAnyName(ctx context.Context, getID upjetconfig.GetIDFn, arguments, setu
 
 // noValue is what a template writes for an argument that is not there.
 const noValue = "<no value>"
-
-// gap matches an ID in which the place of the external name is empty.
-var gap = regexp.MustCompile(`^[:,|_.-]|[/:,|_.-]$|[^:]//|,,|\|\||` + noValue)
-
-// followsFrom tells an ID that is put together from arguments from one that was looked up, a stand-in, and one with a gap.
-func followsFrom(id string, arguments map[string]any) bool {
-	if gap.MatchString(id) {
-		return false
-	}
-	for _, v := range arguments {
-		if text, _ := v.(string); text != "" && regexp.MustCompile(`(^|[/:,|])`+regexp.QuoteMeta(strings.ToValidUTF8(text, ""))+`($|[/:,|])`).MatchString(id) {
-			return true
-		}
-	}
-	return false
-}
 
 // hasKnownID is for the generator, which has no resource to try the functions on.
 func hasKnownID(naming upjetconfig.ExternalName) (known bool, err error) {

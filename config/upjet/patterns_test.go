@@ -14,6 +14,7 @@ import (
 	upjetconfig "github.com/crossplane/upjet/v2/pkg/config"
 	upjetresource "github.com/crossplane/upjet/v2/pkg/resource"
 	"github.com/crossplane/upjet/v2/pkg/terraform"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
 	sdk "github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -46,7 +47,7 @@ func TestAnExtractorIsMappedOnceOrFailsTheRun(t *testing.T) {
 		"extractors: {common.Label: {attribute: name}}":                                         "[acl=name network_id= other_acl=name] []",
 		"extractors: {Label(): {attribute: name}}":                                              "[acl=name network_id= other_acl=name] []",
 		"extractors: {Label: {acceptLoss: true}}":                                               "[network_id=] [sandbox_bucket: acl: aclRef cannot be resolved, since the loss of the extractor common.Label is accepted",
-		"extractors: {Label: {attribute: nothing}}":                                             "sandbox_network.nothing cannot supply this argument",
+		"extractors: {Label: {attribute: nothing}}":                                             "extractors.Label: loses 2 of upjet's references: sandbox_network.nothing cannot supply sandbox_bucket.acl",
 		"extractors: {Label: {}}":                                                               "provider.yaml:1: extractors.Label: needs either attribute or acceptLoss",
 		"extractors: {other.Label: {attribute: name}}":                                          "is not mapped",
 		"extractors: {Label: {attribute: name}, Typo: {attribute: id}}":                         "extractors.Typo: no reference uses this extractor",
@@ -86,11 +87,8 @@ func TestALinkedExtractorGetsTheTarget(t *testing.T) {
 }
 
 func TestAnIDFunctionGetsUpjetsTypesAndNoInventedName(t *testing.T) {
-	for id, planned := range map[string]string{
-		"a:web": "a:web", "/zones/a/web": "/zones/a/web",
-		// These were looked up, stand in for an ID, or lack the part that the server assigns.
-		"": "", "4f1c-a9": "", "vpc-stub": "", "a/": "", "a//web": "", ":a": "",
-	} {
+	// Nothing tells an ID that is made of arguments from one that was looked up, or that lacks a part.
+	for _, id := range []string{"a:web", "", "4f1c-a9", "vpc-stub", "/a", "a:::x"} {
 		var calls []string
 		c := convert(t, "", func(r *upjetconfig.Resource) {
 			r.ExternalName = upjetconfig.IdentifierFromProvider
@@ -101,13 +99,26 @@ func TestAnIDFunctionGetsUpjetsTypesAndNoInventedName(t *testing.T) {
 			}
 		})
 		equal(t, bucketRule(t, c).Behaviour.FindsExisting, true)
-		got, err := c.HooksOf("sandbox_bucket").PlannedID(t.Context(), config.Request{
-			Arguments: config.Values{"zone": "a"}, Added: config.Values{"realm": "main"}, Provider: config.Values{"timeout": json.Number("15")},
-		})
-		testbed.Must(t, err)
-		equal(t, got, planned)
+		hooks := c.HooksOf("sandbox_bucket")
+		request := config.Request{Arguments: config.Values{"zone": "a"}, Added: config.Values{"realm": "main"}, Provider: config.Values{"timeout": json.Number("15")}}
+		equal(t, fmt.Sprint(hooks.PlannedID(t.Context(), request)), "<nil>")
+		equal(t, fmt.Sprint(hooks.ImportID(t.Context(), request)), id+"<nil>")
 		equal(t, calls, []string{`"" main 15 map[source: version:]`})
 	}
+}
+
+func TestWhichKindsFindWhatExists(t *testing.T) {
+	lookUp := func(r *upjetconfig.Resource) {
+		r.ExternalName = upjetconfig.IdentifierFromProvider
+		r.ExternalName.GetIDFn = func(context.Context, string, map[string]any, map[string]any) (string, error) { return "stub", nil }
+	}
+	equal(t, bucketRule(t, convert(t, "resources: {sandbox_bucket: {lookup: {adopt: true}}}", lookUp)).Behaviour.FindsExisting, true)
+	rule := bucketRule(t, convert(t, "", func(r *upjetconfig.Resource) {
+		lookUp(r)
+		r.ExternalName.IsNotFoundDiagnosticFn = func([]*tfprotov6.Diagnostic) bool { return true }
+	}))
+	equal(t, rule.Behaviour.FindsExisting, false)
+	equal(t, strings.Contains(fmt.Sprint(rule.Inherited.Dropped), "a lookup rule to adopt by"), true)
 }
 
 func TestAPanicWhileConvertingIsListed(t *testing.T) {
@@ -149,6 +160,23 @@ func TestNamespacedKindsAreWrittenOnlyWithAProviderConfig(t *testing.T) {
 	}
 }
 
+func TestNamespacedKindsDoNotGoInSilence(t *testing.T) {
+	for configs, want := range map[string]int{"sandbox.m.example.org": 4, "sandbox.example.org": 0} {
+		repo := t.TempDir()
+		_, err := generate(t, repo, convert(t, "", func(*upjetconfig.Resource) {}))
+		testbed.Must(t, err)
+		crds := filepath.Join(repo, "package", "crds")
+		testbed.Must(t, os.Remove(filepath.Join(crds, "sandbox.m.example.org_providerconfigs.yaml")))
+		testbed.Must(t, os.WriteFile(filepath.Join(crds, configs+"_providerconfigs.yaml"), []byte("# By hand.\n"), 0o600))
+		report, err := generate(t, repo, convert(t, "handWrittenProviderConfigs: true", func(*upjetconfig.Resource) {}))
+		testbed.Must(t, err)
+		left, err := filepath.Glob(filepath.Join(crds, "cloud.sandbox.m.*"))
+		testbed.Must(t, err)
+		equal(t, len(left), want)
+		equal(t, strings.Contains(fmt.Sprint(report.Warnings), "the namespaced kinds are removed"), want == 0)
+	}
+}
+
 func TestTheRootGroupIsUpjetsUnlessItIsChosen(t *testing.T) {
 	repo := t.TempDir()
 	testbed.Must(t, generator.Init(repo, config.Provider{Name: "sandbox"}, ""))
@@ -156,8 +184,7 @@ func TestTheRootGroupIsUpjetsUnlessItIsChosen(t *testing.T) {
 	testbed.Must(t, err)
 	for rules, want := range map[string]string{
 		string(started):                     "sandbox.example.org []",
-		"rootGroup: sandbox.planewright.io": "provider.yaml:1: rootGroup: would move every kind out of upjet's sandbox.example.org",
-		"rootGroup: other.example.org":      "moves every kind from upjet's sandbox.example.org to other.example.org",
+		"rootGroup: sandbox.planewright.io": "rootGroup: moves every kind from upjet's sandbox.example.org to sandbox.planewright.io",
 	} {
 		report, err := generate(t, t.TempDir(), convert(t, rules, func(*upjetconfig.Resource) {}))
 		got := fmt.Sprint(err)

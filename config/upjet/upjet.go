@@ -126,7 +126,7 @@ func (c *converter) convert() *inherited.Resource {
 		Fields: c.topLevel(), Timeouts: map[string]string{},
 		Behaviour: inherited.Behaviour{
 			NamedByMetadata: !naming.DisableNameInitializer, ReadByID: readsByID(naming), NoLateInit: r.LateInitializer.IgnoredFields,
-			FindsExisting: naming.DisableNameInitializer && !isUpjets(idFunction(naming)),
+			FindsExisting: findsExisting(r),
 		},
 	}
 	var err error

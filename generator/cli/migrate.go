@@ -57,8 +57,8 @@ func printMigration(w io.Writer, m *migrate.Migration, o *migrate.Outcome) (brea
 		}
 		fmt.Fprintf(w, "%s, with %s.\n\n", count(len(o.Kinds), "kind", "kinds"), count(references, "reference", "references"))
 		breaks = printDiff(w, o.Changes)
-		printLines(w, "Not carried over:", grouped(o.NotCarried))
-		printLines(w, "Warnings:", grouped(o.Warnings))
+		printLines(w, "Not carried over:", grouped(o.NotCarried, nil))
+		printLines(w, "Warnings:", grouped(o.Warnings, nil))
 	}
 	var extractors []string
 	for _, key := range slices.Sorted(maps.Keys(m.Attributes)) {
@@ -79,7 +79,7 @@ func printMigration(w io.Writer, m *migrate.Migration, o *migrate.Outcome) (brea
 
 // printDiff puts together a change that many CRDs have.
 func printDiff(w io.Writer, changes []apidiff.Change) (breaks bool) {
-	lines, breaking := make([]string, len(changes)), 0
+	lines, expected, breaking := make([]string, len(changes)), map[string]bool{}, 0
 	for i, c := range changes {
 		lines[i] = c.CRD + ": " + describeChange(c, cmp.Or(c.Path, c.Version))
 		if c.Breaking {
@@ -87,15 +87,15 @@ func printDiff(w io.Writer, changes []apidiff.Change) (breaks bool) {
 		}
 		if isCrossplaneV2s(c) {
 			lines[i] += ", since Crossplane v2 has no external secret stores"
-		} else if c.Breaking {
-			breaks = true
 		}
+		expected[lines[i]] = !c.Breaking || isCrossplaneV2s(c)
+		breaks = breaks || !expected[lines[i]]
 	}
 	heading := fmt.Sprintf("The CRDs have %s, %d breaking", count(len(changes), "change", "changes"), breaking)
 	if len(changes) == 0 {
 		fmt.Fprint(w, heading, ".\n\n")
 	}
-	printLines(w, heading+":", grouped(lines))
+	printLines(w, heading+":", grouped(lines, expected))
 	return breaks
 }
 
@@ -104,7 +104,8 @@ func isCrossplaneV2s(c apidiff.Change) bool {
 }
 
 // grouped takes lines that start with a subject and a colon, and makes one of all that say the same.
-func grouped(lines []string) (groups []string) {
+// It names every subject, since each may need the author, unless the line is an expected one.
+func grouped(lines []string, expected map[string]bool) (groups []string) {
 	const named = 3
 	var texts []string
 	subjects := map[string][]string{}
@@ -120,7 +121,7 @@ func grouped(lines []string) (groups []string) {
 	for _, text := range texts {
 		all := subjects[text]
 		subject := strings.Join(all, ", ")
-		if len(all) > named {
+		if len(all) > named && expected[all[0]+": "+text] {
 			subject = fmt.Sprintf("%s and %d more", all[0], len(all)-1)
 		}
 		groups = append(groups, subject+": "+text)

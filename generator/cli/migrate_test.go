@@ -22,6 +22,12 @@ func TestOnlyWhatCrossplaneV2RemovedMayBreakInAMigration(t *testing.T) {
 	}
 }
 
+func TestEveryKindThatLosesSomethingIsNamed(t *testing.T) {
+	if got := grouped([]string{"a: lost", "b: lost", "c: lost", "d: lost"}, nil); len(got) != 1 || got[0] != "a, b, c, d: lost" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestInitTakesARootGroup(t *testing.T) {
 	repo := t.TempDir()
 	expect(t, []string{"init", "acme", "--out", repo, "--root-group", "acme.example.org"}, succeeded)

@@ -50,6 +50,7 @@ func (s scope) References() map[string][]reference {
 	network := reference{"NetworkID", "Network", "reference.ExternalName", false}
 	all := map[string][]reference{"Bucket": {network}}
 	if s.Patterns {
+		all["Bucket"] = []reference{{"MainNetworkID", "Network", "reference.ExternalName", false}}
 		all["Server"] = []reference{
 			network, {"QueueNetworkID", "Queue", "patterns.LastPartOfID", false},
 			{"VolumeIds", "Network", "reference.ExternalName", true}, {"BucketVolumeIds", "Bucket", "patterns.URL", true},

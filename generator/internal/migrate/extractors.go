@@ -124,11 +124,38 @@ func (m *Migration) sortExtractors(all []extractor) (functions []extractor) {
 		}
 		if attribute := attributeReadBy(files, e.name, maxDepth); attribute != "" {
 			m.Attributes[e.key] = config.Extractor{Attribute: attribute}
+			continue
+		}
+		functions = append(functions, e)
+		if use := typedUse(files, e.name, map[string]bool{}); use != "" {
+			m.typed = append(m.typed, typedExtractor{e, use})
 		} else {
-			functions, m.Functions = append(functions, e), append(m.Functions, e.key)
+			m.Functions = append(m.Functions, e.key)
 		}
 	}
 	return functions
+}
+
+// typedExtractor needs upjet's Go types, which it uses through a function or method of some name.
+type typedExtractor struct {
+	extractor
+	use string
+}
+
+// typedUse returns such a name from a function, or from those of its package that it calls.
+func typedUse(files []*goFile, name string, seen map[string]bool) (use string) {
+	declared, _ := function(files, named(name))
+	if declared == nil || seen[name] {
+		return ""
+	}
+	seen[name] = true
+	each(declared, func(id *ast.Ident) {
+		if slices.Contains([]string{"GetObservation", "GetParameters", "ExtractParamPath"}, id.Name) {
+			use = cmp.Or(use, id.Name)
+		}
+		use = cmp.Or(use, typedUse(files, id.Name, seen))
+	})
+	return use
 }
 
 // plainReader matches the tokens of a function that returns a top-level field of the status as it is. A name

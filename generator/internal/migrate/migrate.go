@@ -64,6 +64,7 @@ type Migration struct {
 
 	old   *oldRepo
 	files map[string][]byte
+	typed []typedExtractor
 }
 
 // Write starts the new repo. It writes nothing unless it has understood the old one.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -54,7 +55,7 @@ import (
 )
 func GetProvider(ctx context.Context, generating bool) (*ujconfig.Provider, error) {
 	p := acme.Provider("dev")
-	pool.Wrap(p, common.Alias, common.Same, common.Lower, common.Spec, common.Part)
+	pool.Wrap(p, common.Alias, common.Same, common.Lower, common.Spec, common.Part, common.Typed)
 	return ujconfig.NewProvider(ujconfig.WithTerraformProvider(p)), nil
 }`,
 	"config/common/common.go": `package common
@@ -171,6 +172,18 @@ func GetProvider(options Options) *ujconfig.Provider { return ujconfig.NewProvid
 		lines = append(lines, edit.File+": "+strings.Split(read(o, edit.File), "\n")[edit.Line-1])
 	}
 	has(t, fmt.Sprint(lines), `[upjetconfig/common/convert.go: import "example.org/old/apis/db/v1" config/config.go: Cluster: upjetconfig.GetProvider(missingArgument), internal/upstream/upstream.go: return missingArgument]`)
+}
+
+func TestAnExtractorThatNeedsUpjetsTypesIsAnEdit(t *testing.T) {
+	o := oldRepo(t, map[string]string{"config/common/typed.go": `package common
+const Typed = self + ".ByState()"
+func ByState() any { return observed }
+func observed(mg any) any { return mg.(resource.Terraformed).GetObservation() }`}, nil)
+	m, err := migrate.Write(o)
+	testbed.Must(t, err)
+	has(t, fmt.Sprint(m.Functions), "common.ByLower", "!ByState")
+	edit := m.Edits[slices.IndexFunc(m.Edits, func(e migrate.Edit) bool { return strings.Contains(e.Text, "GetObservation") })]
+	has(t, strings.Split(read(o, edit.File), "\n")[edit.Line-1], "common.ByState()")
 }
 
 func TestAPluginTakesThePlaceOfTheLinkedProvider(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -53,6 +54,10 @@ func (m *Migration) writeSources(e *entry, configs []providerConfig, functions [
 		if edit.Line = lineOf(m.files[edit.File], missing); edit.Line > 0 {
 			m.Blocking = append(m.Blocking, edit)
 		}
+	}
+	for _, e := range m.typed {
+		m.Edits = append(m.Edits, Edit{configFile, lineOf(m.files[configFile], strconv.Quote(e.key)), fmt.Sprintf(
+			"the extractor %s uses %s, which needs upjet's Go types. Have it read a field path, or map it to an attribute. Until then its references say that they cannot be resolved", e.key, e.use)})
 	}
 	login, err := m.oldLogin()
 	text := "write the login here, from " + login + ". Until then every resource says that it is missing"

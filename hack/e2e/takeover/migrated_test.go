@@ -26,7 +26,7 @@ const patterns = `
 ---
 {kind: Network, metadata: {name: %[1]s}, spec: {forProvider: {name: %[1]s}}}
 ---
-{kind: Bucket, metadata: {name: %[1]s}, spec: {forProvider: {}}}
+{kind: Bucket, metadata: {name: %[1]s}, spec: {forProvider: {mainNetworkIdRef: {name: %[1]s}}}}
 ---
 {apiVersion: %[2]s/v1alpha1, kind: Queue, metadata: {name: %[1]s}, spec: {forProvider: {delay: 7}}}`
 
@@ -82,6 +82,7 @@ func TestAMigratedProviderTakesOverAndDoesWhatUpjetDid(t *testing.T) {
 	equal(t, "the writes to the cloud", p.addPatterns("ours"), theirs)
 	equal(t, "the network from an added reference", p.server("ours-near-child").String("network_id"), "ours-near")
 	equal(t, "the joined lists", p.server("ours-near-joined")["volume_ids"], any([]any{p.Find("Network", "ours-near").ExternalName(), "sandbox://sandbox_bucket/ours-near"}))
+	equal(t, "an argument that only a sibling sets", p.Cloud.Named("sandbox_bucket", "ours-near")[0].Fields.String("network_id"), p.Find("Network", "ours-near").ExternalName())
 	equal(t, "the adopted server", p.Find("Server", "ours-wide-found").ExternalName(), "ours-wide-id")
 	for _, call := range p.Cloud.Calls(cloud.Match{})[start:] {
 		if _, exists := p.Cloud.Get(call.Type, call.ID); call.Op == cloud.Read && call.Type == "sandbox_server" && !exists {
@@ -128,7 +129,9 @@ func (p *platform) waitsForAnAddedReference() {
 	waiting.WaitCondition("Synced", "False", "queueNetworkIdRef", `"late"`)
 	p.Apply("{kind: Queue, metadata: {name: late}, spec: {forProvider: {}}}")
 	waiting.WaitField("status.atProvider.networkId", "late")
-	waiting.WaitEvent("spec.forProvider.colour is not used")
+	waiting.WaitCondition("UnusedFields", "True", "spec.forProvider.colour is not used")
+	waiting.Patch("{spec: {forProvider: {colour: null}}}")
+	waiting.WaitCondition("UnusedFields", "False")
 }
 
 func (p *platform) plansThroughAnAddedReference(t *testing.T) {

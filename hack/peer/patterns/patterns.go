@@ -46,6 +46,20 @@ func Add(p *config.Provider, namespaced bool) *config.Provider {
 	server.LateInitializer.IgnoredFields = []string{"network_id", "volume_ids"}
 	server.TerraformConfigurationInjector = joinSiblings
 
+	// Here the argument itself is only in the status, and a sibling is the one way to set it.
+	bucket := p.Resources["sandbox_bucket"]
+	fields = bucket.TerraformResource.Schema
+	fields["main_network_id"] = new(*fields["network_id"])
+	fields["network_id"].Optional, fields["network_id"].Computed = false, true
+	bucket.References = config.References{"main_network_id": bucket.References["network_id"]}
+	bucket.TerraformConfigurationInjector = func(manifest, arguments map[string]any) error {
+		if id := manifest["mainNetworkId"]; id != nil {
+			arguments["network_id"] = id
+		}
+		delete(arguments, "main_network_id")
+		return nil
+	}
+
 	queue := p.Resources["sandbox_queue"]
 	queue.PreviousVersions = []string{"v1alpha1"}
 	queue.SetCRDStorageVersion("v1alpha1")

@@ -19,7 +19,7 @@ func (Unknown) MarshalJSON() ([]byte, error) { return json.Marshal(UnknownText) 
 // ErrUnknown is for a Decoder's Secret to return, if an apply will write that Secret.
 var ErrUnknown = errors.New("the value is known after apply")
 
-// StandIns take the place of Unknown for code that cannot be given one. What it makes
+// StandIns take the place of Unknown in a preview, for code that cannot be given one. What it makes
 // differently of the two is unknown too. They are text that is also a number.
 var StandIns = [2]string{"7301", "8412"}
 

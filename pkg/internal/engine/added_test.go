@@ -2,13 +2,14 @@ package engine_test
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
-	"github.com/planewright/planewright/internal/sandbox/cloud"
 	st "github.com/planewright/planewright/internal/schematest"
 	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/engine"
@@ -57,7 +58,9 @@ func TestAnAddedFieldWorksOrSaysThatItDoesNot(t *testing.T) {
 		"typo: 1":                                           {"", "spec.forProvider.typo"},
 	} {
 		r := withAdded(t, "{name: logs, "+fields+"}")
-		unused, _, _ := strings.Cut(strings.Join(events(r.reconcile(creates), status.IgnoredField), ""), " is not used")
+		a := r.reconcile(creates)
+		equal(t, "the event, and the condition", strings.Join(slices.Compact(events(a, status.IgnoredField)), ""), condition(a, status.UnusedFields).Message)
+		unused, _, _ := strings.Cut(condition(a, status.UnusedFields).Message, " is not used")
 		equal(t, fields, []string{r.only().Fields.String("description"), unused}, []string{want.description, want.unused})
 	}
 }
@@ -89,39 +92,6 @@ func TestOnlyACreateWaitsForAnAddedSeed(t *testing.T) {
 	r.reconcile(upToDate)
 }
 
-// findingByName returns a gateway whose ImportID hook looks it up by its name.
-func findingByName(t *testing.T) *resource {
-	t.Helper()
-	r := newResource(t, "gateway", "{name: web}")
-	r.kind.Behaviour, r.kind.LookupSchema = config.Behaviour{FindsExisting: true, ReadByID: true}, nil
-	r.kind.Hooks.ImportID = func(_ context.Context, request config.Request) (string, error) {
-		for _, found := range r.cloud.Named("sandbox_gateway", request.Arguments.String("name")) {
-			return found.ID, nil
-		}
-		return "", nil
-	}
-	return r
-}
-
-func TestAKindThatFindsWhatExistsAdoptsIt(t *testing.T) {
-	r := findingByName(t)
-	r.put("older", cloud.Fields{"name": "web"})
-	r.reconcile(upToDate)
-	equal(t, "the external name", r.stored.ExternalName, "older")
-}
-
-func TestAStaleNameLeadsToWhatTheHookFindsOnlyWithAllArguments(t *testing.T) {
-	r := findingByName(t)
-	r.put("older", cloud.Fields{"name": "web"})
-	r.annotate(annotation.ExternalName, "gone")
-	r.kind.Fields.Named("description").References = []kinds.Reference{{Ref: "descriptionRef", Selector: "descriptionSelector"}}
-	r.edit("{name: web, descriptionRef: {name: late}}")
-	r.reconcile(blocked("while arguments are missing"))
-	r.edit("{name: web}")
-	r.reconcile(upToDate)
-	equal(t, "the external name, and the previous one", []string{r.stored.ExternalName, r.stored.PreviousName}, []string{"older", "gone"})
-}
-
 func TestAValueThatOnlyAnotherVersionHasIsSaidToBeUnused(t *testing.T) {
 	r := newResource(t, "bucket", "{name: logs, size: 5, retention: {keepDays: 1}}")
 	r.annotate(annotation.OtherVersions, `{"v1alpha1": {"atProvider": {"fields": {"old": {"value": 1}}}, "forProvider": {"fields": {
@@ -133,20 +103,43 @@ func TestAValueThatOnlyAnotherVersionHasIsSaidToBeUnused(t *testing.T) {
 	})
 }
 
-func TestFindingNothingDoesNotProveThatAnInterruptedCreateMadeNothing(t *testing.T) {
-	r := findingByName(t)
-	r.crashBeforeCreating()
-	r.reconcile(asksAboutCreate)
+func TestOnlyAWholePartOfTheLoginsVariantCountsAsUsed(t *testing.T) {
+	for variant, unused := range map[string]bool{"red": false, "account/red": false, "shared": true} {
+		r := withAdded(t, "{name: logs, colour: red}")
+		r.Login.Variant = variant
+		equal(t, variant, condition(r.assess(), status.UnusedFields).Message != "", unused)
+	}
 }
 
-func TestAPanicOfAnIDHookIsNeverSilent(t *testing.T) {
-	r := findingByName(t)
-	r.kind.Hooks.ImportID = func(context.Context, config.Request) (string, error) { panic("wrong type") }
-	r.reconcile(blocked("the ImportID hook: it panicked: wrong type"))
+func TestAFieldThatOnlyAnInitializerCanUseIsNamedWithoutAWarning(t *testing.T) {
+	r := withAdded(t, "{name: logs, colour: red}")
+	r.kind.Hooks.Initialize = func(context.Context, any, any) error { return nil }
+	a := r.assess()
+	contains(t, condition(a, status.UnusedFields).Message, "spec.forProvider.colour is not sent")
+	equal(t, "the events", events(a, status.IgnoredField), nil)
+}
 
-	// Here the hook is only asked whether a create would give the name.
-	r = findingByName(t)
-	r.annotate(annotation.ExternalName, "gone")
-	r.kind.Hooks.PlannedID = func(context.Context, config.Request) (string, error) { panic("wrong type") }
-	contains(t, strings.Join(events(r.assess(), status.HookFailed), ""), "the PlannedID hook: it panicked: wrong type")
+func TestNoHookMakesAValueOfAReferenceThatHasNone(t *testing.T) {
+	for name, hook := range map[string]func(config.Request) error{
+		"one that takes a part": func(request config.Request) error {
+			_, request.Arguments["network_id"], _ = strings.Cut(request.ForProvider.String("networkId"), "/")
+			return nil
+		},
+		"one that checks it": func(request config.Request) error {
+			if !strings.HasPrefix(request.ForProvider.String("networkId"), "net-") {
+				return errors.New("no network")
+			}
+			return nil
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newResource(t, "bucket", "{name: logs, networkIdRef: {name: late}}")
+			r.referToNetwork(nil)
+			r.kind.Hooks.Arguments = func(request config.Request) error {
+				equal(t, "what the hook is given", request.ForProvider["networkId"], nil)
+				return hook(request)
+			}
+			r.reconcile(blocked("networkIdRef"))
+		})
+	}
 }

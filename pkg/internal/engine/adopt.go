@@ -72,7 +72,7 @@ func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (where
 	switch {
 	case a.deleting:
 		return provenAbsent, nil
-	case a.request.Policies.Create && a.finder.WouldBeCalled(ctx, name, a.arguments.Config):
+	case a.request.Policies.Create && (a.finder.WouldBeCalled(ctx, name, a.arguments.Config) || a.finder.GoesByArguments(ctx, name, a.arguments.Config)):
 		if a.hasOwn() {
 			a.report.WarnOnce(status.Adopted, a.report.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
 		}
@@ -82,7 +82,7 @@ func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (where
 		return provenAbsent, nil
 	}
 	a.report.Set(xpv2.Unavailable())
-	return notYetKnown, cmp.Or(a.arguments.unavailable, mask.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
+	return notYetKnown, cmp.Or(a.arguments.unavailable, a.arguments.waiting, mask.Errorf("the external resource %q does not exist: correct the external name, or remove it to create a new one", name))
 }
 
 // inherit checks a record that an earlier resource of this name has left, and that has only the external name in common with it.

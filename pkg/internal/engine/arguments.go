@@ -7,7 +7,6 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/planewright/planewright/pkg/internal/annotation"
 	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/finder"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
@@ -39,7 +38,7 @@ type arguments struct {
 	invalid error
 	// Why values are unknown, in forProvider and in initProvider.
 	unavailable, unavailableSeeds error
-	// waiting is why an added field has no value yet. There is no telling which arguments follow from that.
+	// waiting is why a field that the Arguments hook reads has no value yet. There is no telling which arguments follow from that.
 	waiting error
 }
 
@@ -109,10 +108,8 @@ func (s *subject) readSpec(ctx context.Context, forProvider map[string]any, need
 	a.Result = merge.Merge(body, a.forProvider, seeds)
 	s.completeArguments(written)
 	done(a.invalid == nil)
+	s.finder.Incomplete = cmp.Or(a.invalid, a.waiting, a.unavailable) != nil
 	a.uses = usesOf(s.request.Inputs.Used())
-	for _, field := range annotation.OnlyInOtherVersions(s.object) {
-		s.report.WarnOnce(status.IgnoredField, s.report.Sprintf("%s is not used: the kind's current version has no place for it.", field))
-	}
 	for _, path := range a.Hidden {
 		field, _ := codec.FieldPath(def.Fields, path)
 		s.report.WarnOnce(status.HiddenSeed, s.report.Sprintf("%s.%s is not used: %s.%[2]s is set, and wins as a whole.", manifest.InitProvider, field, manifest.ForProvider))

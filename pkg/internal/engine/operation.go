@@ -137,7 +137,7 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 // Intend returns what must be stored before a create begins.
 func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
 	var arguments json.RawMessage
-	if o.search != nil {
+	if o.search != nil || o.finder.FindsExisting() {
 		if arguments, err = json.Marshal(codec.Plain(withoutSecrets(o.kind.Fields, o.config))); err != nil {
 			return k, fmt.Errorf("encoding the arguments: %w", err)
 		}

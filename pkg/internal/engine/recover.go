@@ -6,6 +6,7 @@ import (
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/annotation"
@@ -92,13 +93,7 @@ func (l locator) recoverCreate(ctx context.Context) (whereabouts, error) {
 func (l locator) lookForCreated(ctx context.Context, facts recovery.Facts) (seen look, _ error) {
 	search, err := l.searchOfIntent(ctx)
 	if search == nil && err == nil {
-		// The object had this name before, or a person gave it, so it may be adopted without proof.
-		if l.name != "" && facts.SameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
-			if named, err := l.finder.Import(ctx, l.name, l.arguments.Config, ownership.Object{}); err == nil && named.Exists() {
-				return look{finding: recovery.FoundOwn, object: named, unproven: true}, nil
-			}
-		}
-		return look{finding: recovery.NoWayToLook}, nil
+		return l.lookWithoutProof(ctx, facts), nil
 	}
 	if err == nil {
 		seen.object, err = search.Look(ctx)
@@ -133,24 +128,54 @@ func (l locator) lookForCreated(ctx context.Context, facts recovery.Facts) (seen
 	return seen, nil
 }
 
-// searchOfIntent returns the search that proved absence before the create, or nil.
-func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
-	intent, current := l.record.Intent, l.arguments.Config
-	if intent.ProvenAbsent == "" {
-		return nil, nil
+// lookWithoutProof finds only an object that the resource may adopt, whoever made it.
+func (l locator) lookWithoutProof(ctx context.Context, facts recovery.Facts) look {
+	// The object had this name before, or a person gave it.
+	if l.name != "" && facts.SameAccount && l.finder.WouldBeCalled(ctx, l.name, l.arguments.Config) {
+		if named, err := l.finder.Import(ctx, l.name, l.arguments.Config, ownership.Object{}); err == nil && named.Exists() {
+			return look{finding: recovery.FoundOwn, object: named, unproven: true}
+		}
 	}
+	// In a replacement, the hook would find the old object.
+	if !l.finder.FindsExisting() || !facts.SameAccount || facts.Replaces || facts.Intent.Arguments == nil {
+		return look{finding: recovery.NoWayToLook}
+	}
+	if arguments, err := l.argumentsOfIntent(); err == nil {
+		if existing, err := l.finder.Existing(ctx, arguments); err == nil && existing.Exists() {
+			return look{finding: recovery.FoundOwn, object: existing, unproven: true}
+		}
+	}
+	return look{finding: recovery.GuessedNothing}
+}
+
+// argumentsOfIntent returns those of the create, whatever the manifest says now.
+func (l locator) argumentsOfIntent() (cty.Value, error) {
+	intent, current := l.record.Intent, l.arguments.Config
 	arguments, err := current, l.arguments.usable(current)
 	if intent.Arguments != nil {
 		arguments, err = decodeStored(l.kind.Schema.Body, intent.Arguments)
 	}
 	if err != nil {
-		return nil, err
+		return cty.NilVal, err
 	}
 	// The intent holds no secret, and a hook may need one.
 	for _, f := range l.kind.Fields {
 		if holdsSecret(f) {
 			arguments = values.WithAttr(arguments, f.Schema.Name, current.GetAttr(f.Schema.Name))
 		}
+	}
+	return arguments, nil
+}
+
+// searchOfIntent returns the search that proved absence before the create, or nil.
+func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
+	intent := l.record.Intent
+	if intent.ProvenAbsent == "" {
+		return nil, nil
+	}
+	arguments, err := l.argumentsOfIntent()
+	if err != nil {
+		return nil, err
 	}
 	// Another key means that the lookup or the arguments changed, and the proof is of something else.
 	search, err := l.finder.Search(ctx, arguments, l.record.Attempt)

@@ -1,11 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -92,55 +91,63 @@ func (s *subject) readWritten(reader codec.Decoder, forProvider, initProvider ma
 func (s *subject) applyWritten(w written) {
 	a := s.arguments
 	given := a.Config
-	if a.Config, a.invalid = s.edited(given, w); a.invalid != nil && a.waiting != nil {
-		// The hook may have refused a stand-in.
+	if w.holdsUnknown() {
+		// The hook may make any argument of the value that is missing.
+		a.waiting = cmp.Or(a.waiting, a.unavailable)
+	}
+	if a.Config, a.invalid = s.edited(given, w); a.waiting != nil {
+		// The hook may have failed for want of that value.
 		a.invalid = nil
-	}
-	// An initializer reads the whole resource, so there is no telling what it uses.
-	if a.invalid != nil || a.waiting != nil || s.kind.Hooks.Initialize != nil {
-		return
-	}
-	for _, extra := range w.extras {
-		if text, _ := extra.Value.(string); codec.HoldsUnknown(extra.Value) || (text != "" && strings.Contains(s.request.Login.Variant, text)) {
-			continue
-		}
-		without := written{forProvider: w.forProvider, added: maps.Clone(w.added)}
-		delete(without.added, extra.Name)
-		extra.Without(func() {
-			if other, err := s.edited(given, without); err == nil && other.RawEquals(a.Config) {
-				s.report.WarnOnce(status.IgnoredField, s.report.Sprintf("%s is not used: it is no argument of %s, and no argument follows from it.", extra.Path, s.kind.TerraformType))
-			}
-		})
+	} else if a.invalid == nil {
+		s.reportUnused(given, w)
 	}
 }
 
-// edited returns the arguments as the hook leaves them. One that follows from an unknown value is unknown.
+func (w written) holdsUnknown() bool {
+	return codec.HoldsUnknown(w.forProvider) || codec.HoldsUnknown(w.added)
+}
+
+// edited returns the arguments as the hook leaves them. It gets null for a value that is unknown.
 func (s *subject) edited(arguments cty.Value, w written) (cty.Value, error) {
 	edit := s.kind.Hooks.Arguments
 	if edit == nil {
 		return arguments, nil
 	}
-	with := func(standIn string) (cty.Value, error) {
+	with := func(unknown any) (cty.Value, error) {
 		return hook.Edit("Arguments", s.kind.Schema.Body, arguments, func(arguments config.Values) error {
 			request := s.finder.Request(s.finder.Name, arguments)
-			request.ForProvider, request.Added = codec.Copy(w.forProvider, standIn), codec.Copy(w.added, standIn)
+			request.ForProvider, request.Added = codec.Copy(w.forProvider, unknown), codec.Copy(w.added, unknown)
 			return edit(request)
 		})
 	}
-	one, err := with(codec.StandIns[0])
-	if err != nil {
-		return arguments, err
-	} else if !slices.ContainsFunc([]any{w.forProvider, w.added}, codec.HoldsUnknown) {
-		return one, nil
+	if s.request.Preview && s.arguments.waiting == nil && w.holdsUnknown() {
+		return s.previewEdits(arguments, with), nil
 	}
-	other, err := with(codec.StandIns[1])
+	edited, err := with(nil)
 	if err != nil {
 		return arguments, err
 	}
-	for _, f := range s.kind.Schema.Body.Fields {
-		if !one.GetAttr(f.Name).RawEquals(other.GetAttr(f.Name)) {
-			one = values.WithAttr(one, f.Name, cty.UnknownVal(f.Type()))
+	return edited, nil
+}
+
+// previewEdits runs the hook with stand-ins for what only an apply will tell. An argument that differs between the runs is unknown too.
+func (s *subject) previewEdits(arguments cty.Value, with func(unknown any) (cty.Value, error)) cty.Value {
+	var runs []cty.Value
+	for _, unknown := range []any{nil, codec.StandIns[0], codec.StandIns[1]} {
+		if edited, err := with(unknown); err == nil {
+			runs = append(runs, edited)
+		} else {
+			s.report.WarnOnce(status.HookFailed, "The provider's own code needs a value that is known after apply, so more arguments may change than are shown.")
 		}
 	}
-	return one, nil
+	if len(runs) == 0 {
+		return arguments
+	}
+	edited := runs[0]
+	for _, f := range s.kind.Schema.Body.Fields {
+		if slices.ContainsFunc(runs, func(run cty.Value) bool { return !run.GetAttr(f.Name).RawEquals(runs[0].GetAttr(f.Name)) }) {
+			edited = values.WithAttr(edited, f.Name, cty.UnknownVal(f.Type()))
+		}
+	}
+	return edited
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -29,9 +28,6 @@ func (f Finder) Import(ctx context.Context, name string, arguments cty.Value, kn
 	target, err := f.target(ctx, name, arguments)
 	if err != nil || (target.ID == "" && f.FindsExisting()) {
 		return lifecycle.State{}, err
-	}
-	if f.FindsExisting() && !arguments.IsWhollyKnown() && !strings.Contains(target.ID, name) {
-		return lifecycle.State{}, errors.New("the name led to another object while arguments are missing, so that may be another resource's")
 	}
 	if f.StateOnly() {
 		// Reading a kind that has no remote object would find anything.

@@ -40,6 +40,8 @@ type Finder struct {
 	Name string
 	// Added has the values of the kind's added fields.
 	Added config.Values
+	// Incomplete is set while the manifest is invalid or waits for a value, so that the arguments may lack any.
+	Incomplete bool
 	// Public returns the text that the manifest shows. A secret that is part of it hides no name.
 	Public func() []string
 	// Experience is what the process has seen of the kind's guess. Spare lends another
@@ -128,6 +130,9 @@ func (f Finder) identityName(identity cty.Value) string {
 func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (lifecycle.Target, error) {
 	if f.Hooks.ImportID != nil {
 		id, err := f.callForID(ctx, "ImportID", f.Hooks.ImportID, name, arguments)
+		if id != "" && err == nil && f.mayMistake(arguments) && !strings.Contains(id, name) {
+			return lifecycle.Target{}, errors.New("the name led to another object while arguments are missing, so that may be another resource's")
+		}
 		return lifecycle.Target{ID: id}, err
 	}
 	if text := f.naming().Template; text != "" {
@@ -155,7 +160,7 @@ func (f Finder) target(ctx context.Context, name string, arguments cty.Value) (l
 }
 
 func (f Finder) plannedID(ctx context.Context, arguments cty.Value) (string, error) {
-	if f.Hooks.PlannedID == nil || (f.FindsExisting() && !arguments.IsWhollyKnown()) {
+	if f.Hooks.PlannedID == nil || f.mayMistake(arguments) {
 		return "", nil
 	}
 	return f.callForID(ctx, "PlannedID", f.Hooks.PlannedID, f.Name, arguments)

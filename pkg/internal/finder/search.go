@@ -64,34 +64,6 @@ func (f Finder) lookup() config.Lookup {
 	return lookup
 }
 
-// Adopts reports whether the author opted in to adopting what a search finds.
-func (f Finder) Adopts() bool { return f.lookup().Adopt || f.FindsExisting() }
-
-// FindsExisting reports whether the ImportID hook can name an object that has no external name yet.
-func (f Finder) FindsExisting() bool {
-	return f.Kind.Behaviour.FindsExisting && f.Hooks.ImportID != nil
-}
-
-// Adoptable returns the object that a resource with no external name is to adopt, or an absent state.
-func (f Finder) Adoptable(ctx context.Context, arguments cty.Value) (lifecycle.State, error) {
-	if !f.FindsExisting() {
-		s, err := f.Search(ctx, arguments, "")
-		if s == nil || err != nil {
-			return lifecycle.State{}, err
-		}
-		return s.ForAnyOwner().Look(ctx)
-	}
-	// With a value missing, the hook could find the object of another resource.
-	if !arguments.IsWhollyKnown() || f.StateOnly() {
-		return lifecycle.State{}, nil
-	}
-	target, err := f.target(ctx, "", arguments)
-	if target.ID == "" || err != nil {
-		return lifecycle.State{}, err
-	}
-	return (&Search{finder: f, arguments: arguments, target: target}).lookByName(ctx)
-}
-
 // Tagged returns the arguments with the ownership tag, if the kind has one.
 func (f Finder) Tagged(arguments cty.Value, owner string) cty.Value {
 	lookup := f.lookup()

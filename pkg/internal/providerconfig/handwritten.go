@@ -49,7 +49,7 @@ func (r *Resolver) handWritten(ctx context.Context, config resource.ProviderConf
 		return nil, err
 	}
 	settings.Identity = fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendln(nil, name, variant, spec, reader.seen)))
-	settings.renewAt, settings.secretsRead = expires.Add(-min(expiryMargin, time.Until(expires)/2)), reader.seen
+	settings.expires, settings.renewAt, settings.secretsRead = expires, expires.Add(-min(expiryMargin, time.Until(expires)/2)), reader.seen
 	return settings, nil
 }
 

@@ -35,9 +35,15 @@ type Settings struct {
 	// Variant is what the author's function took from the resource, if there is one.
 	Variant string
 
-	// renewAt is zero for arguments that do not expire, and secretsRead is then nil.
-	renewAt     time.Time
-	secretsRead secretDigests
+	// These are zero for arguments that do not expire.
+	expires, renewAt time.Time
+	secretsRead      secretDigests
+}
+
+// supersedes reports whether the instance of earlier settings is of no more use. Equal arguments
+// that expire later are for a provider that gets a token of its own when it logs in.
+func (s *Settings) supersedes(earlier *Settings) bool {
+	return s.Key != earlier.Key || (!earlier.expires.IsZero() && s.expires.After(earlier.expires))
 }
 
 // HandWritten gives the provider's arguments for configs of the author's own type.
@@ -106,7 +112,7 @@ func (r *Resolver) Resolve(ctx context.Context, mg resource.Managed) (*Settings,
 		var fresh *Settings
 		fresh, known.failure = r.read(ctx, config, name, variant)
 		known.from, known.checked = from, time.Now()
-		if fresh != nil && known.settings != nil && known.settings.Key != fresh.Key {
+		if fresh != nil && known.settings != nil && fresh.supersedes(known.settings) {
 			r.Superseded(known.settings.Key)
 		}
 		known.settings = cmp.Or(fresh, known.settings)

@@ -48,3 +48,20 @@ func TestAFailedHandWrittenLoginCountsForAllResources(t *testing.T) {
 		}
 	})
 }
+
+func TestWhichSettingsNeedANewInstance(t *testing.T) {
+	noon := time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+	for reason, c := range map[string]struct {
+		earlier, fresh Settings
+		want           bool
+	}{
+		"the same":                {Settings{Key: "a"}, Settings{Key: "a"}, false},
+		"other arguments":         {Settings{Key: "a"}, Settings{Key: "b"}, true},
+		"a token that was cached": {Settings{Key: "a", expires: noon}, Settings{Key: "a", expires: noon}, false},
+		"a login that runs out":   {Settings{Key: "a", expires: noon}, Settings{Key: "a", expires: noon.Add(time.Hour)}, true},
+	} {
+		if got := c.fresh.supersedes(&c.earlier); got != c.want {
+			t.Errorf("%s: got %v", reason, got)
+		}
+	}
+}

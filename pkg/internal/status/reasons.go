@@ -7,6 +7,7 @@ const (
 	PendingChange xpv2.ConditionType = "PendingChange"
 	PossibleLeaks xpv2.ConditionType = "PossibleLeaks"
 	StaleName     xpv2.ConditionType = "StaleExternalName"
+	UnusedFields  xpv2.ConditionType = "UnusedFields"
 	ValuesOmitted xpv2.ConditionType = "ValuesOmitted"
 )
 

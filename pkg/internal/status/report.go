@@ -135,3 +135,12 @@ func (r *Report) Stale(description string) {
 	r.set(StaleName, corev1.ConditionTrue, "Superseded", r.Text(description))
 	r.WarnOnce(Reason(StaleName), description)
 }
+
+// Unused shows the values of the manifest that Terraform is not sent. An empty description takes that back.
+func (r *Report) Unused(description string) {
+	if description == "" {
+		r.set(UnusedFields, corev1.ConditionFalse, "AllUsed", "")
+		return
+	}
+	r.set(UnusedFields, corev1.ConditionTrue, "NotSentToTerraform", Shorten(description, MaxMessage))
+}
