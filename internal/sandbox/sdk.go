@@ -52,11 +52,18 @@ type sdkResource struct {
 	unreadable []string
 	// stored changes the fields as the service would before it stores them.
 	stored func(cloud.Fields)
+	// arguments are what it sends. Like a real provider's, they do not follow upjet's edits of the schema.
+	arguments []string
 }
 
 func byName(_ *session, d *schema.ResourceData) string { return d.Get("name").(string) }
 
 func (r *sdkResource) complete() *schema.Resource {
+	for name, s := range r.Schema {
+		if s.Optional || s.Required {
+			r.arguments = append(r.arguments, name)
+		}
+	}
 	r.Schema["url"] = &schema.Schema{Type: schema.TypeString, Computed: true, Description: "Where the object can be reached."}
 	r.CreateContext, r.ReadContext, r.UpdateContext, r.DeleteContext = r.create, r.read, r.update, r.delete
 	if !r.noImporter {
@@ -119,10 +126,8 @@ func (r *sdkResource) delete(ctx context.Context, d *schema.ResourceData, meta a
 
 func (r *sdkResource) fields(d *schema.ResourceData) cloud.Fields {
 	fields := cloud.Fields{}
-	for name, s := range r.Schema {
-		if s.Optional || s.Required {
-			fields[name] = withoutSets(d.Get(name))
-		}
+	for _, name := range r.arguments {
+		fields[name] = withoutSets(d.Get(name))
 	}
 	if r.stored != nil {
 		r.stored(fields)

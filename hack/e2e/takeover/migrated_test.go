@@ -53,10 +53,7 @@ func (p *platform) addPatterns(name string) (writes []string) {
 	p.waitIdle()
 	for _, call := range p.Cloud.Calls(cloud.Match{})[before:] {
 		if call.Op == cloud.Create || call.Op == cloud.Update || call.Op == cloud.Delete {
-			// The sandbox sends every field of its schema. Under upjet that has the added ones, which are blank.
-			sent := maps.Clone(call.Fields)
-			maps.DeleteFunc(sent, func(_ string, v any) bool { return v == "" || fmt.Sprint(v) == "[]" })
-			fields, err := json.Marshal(sent)
+			fields, err := json.Marshal(call.Fields)
 			testbed.Must(p.T, err)
 			writes = append(writes, strings.NewReplacer(append(general, name, "NAME")...).Replace(fmt.Sprintf("%v %s %s %s", call.Op, call.Type, call.ID, fields)))
 		}
