@@ -18,12 +18,19 @@ func TestAnIdlePollReadsOnceAndWritesNothing(t *testing.T) {
 			bucket := s.ready(`{kind: Bucket, metadata: {name: b}, spec: {forProvider: {name: b, readers: [ann, bob], tags: {a: b}, retention: {keepDays: 7}}, writeConnectionSecretToRef: {name: b}}}`)
 			s.Object("ProviderConfig", s.Namespace).WaitField("status.users", "1")
 			bucket.WaitEvent("Created")
-			bucket.WaitPolls(2)
+			s.WaitFor("a watch of Secrets", func() bool {
+				return len(s.Provider.API.Calls(func(r harness.Request) bool { return r.Verb == "watch" && r.LabelSelector == "!planewright.io/record" })) > 0
+			})
+			bucket.WaitPolls(3)
 			calls := func(operation string) int {
 				return int(s.Provider.Pod().Metric(t, "planewright_terraform_calls_total", `operation="`+operation+`"`))
 			}
 			polls, plans, reads, written := calls("read"), calls("plan"), s.Cloud.Count(cloud.Read, ""), len(s.Provider.Writes())
 			validations := calls("validate")
+			readsOfSecret := func() int {
+				return len(s.Provider.API.Calls(func(r harness.Request) bool { return r.Resource == "secrets" && r.Name == "b" }))
+			}
+			secretReads := readsOfSecret()
 			bucket.WaitPolls(12)
 			if now := calls("validate"); validations == 0 || now != validations {
 				t.Errorf("%d validations before the polls, and %d after", validations, now)
@@ -32,6 +39,7 @@ func TestAnIdlePollReadsOnceAndWritesNothing(t *testing.T) {
 			if polls < 11 || reads < 11 || reads > polls+2 || plans < 1 || plans > polls/6+1 {
 				t.Errorf("%d polls read the cloud %d times and planned %d times", polls, reads, plans)
 			}
+			equal(t, "the reads of the connection Secret", readsOfSecret(), secretReads)
 			equal(t, "the writes to the API server", fmt.Sprint(s.Provider.Writes()[written:]), "[]")
 		})
 	}

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/config"
+	"github.com/planewright/planewright/pkg/internal/background"
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/host"
@@ -49,6 +50,7 @@ type Runtime struct {
 	watchers, waiters reference.Watchers
 	served            sync.Map // of *controller, by schema.GroupKind
 	lastDeletion      latest
+	timetable         background.Timetable
 }
 
 // controller reconciles one kind in one scope.
@@ -66,6 +68,7 @@ type memory struct {
 	// steady is set while polls need no plan, and targetChanged when the target of a reference ends that.
 	steady        *steady
 	targetChanged atomic.Bool
+	seat          background.Seat
 }
 
 // Setup starts the controller of one kind.
@@ -116,6 +119,7 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	// A pass that still waits for referrers watches them again.
 	c.waiters.Watch(c.target(request.NamespacedName), nil, nil)
 	var e *external
+	before := c.loop.Recall(request.NamespacedName)
 	pass, result, err := c.loop.Run(ctx, request, func(p *reconciler.Pass, m *memory) reconciler.Client {
 		e = newExternal(c, p, m, polled)
 		return e
@@ -123,8 +127,14 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 	if pass.Visit.Stored == nil && err == nil {
 		c.watchers.Watch(c.target(pass.Key), nil, nil)
 	}
+	if before != nil && before != c.loop.Recall(pass.Key) {
+		c.timetable.Leave(&before.seat)
+	}
+	if pass.Idle && result.RequeueAfter > 0 && e.settings != nil {
+		result.RequeueAfter = c.untilPoll(e.memory, pass.Object, e.settings, pass.PollInterval())
+	}
 	if pass.Shown && e.showed {
-		e.noteShown(result.RequeueAfter)
+		e.noteShown(result.RequeueAfter > 0)
 	}
 	return result, err
 }

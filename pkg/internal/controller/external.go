@@ -45,6 +45,10 @@ func newExternal(c *controller, p *reconciler.Pass, m *memory, polled polled) *e
 	if p.Report.Fields = c.engine.Fields; !p.Busy() && m.ledger.slot == nil {
 		m.ledger.slot = c.Records.Slot(p.Kind.GVK.GroupKind(), p.Key)
 	}
+	// After a change of the resource, the watch could lack a change of a Secret that was made just before.
+	if polled.version == p.Object.GetResourceVersion() {
+		p.Visit.Reusable = polled.secrets
+	}
 	k := keeper{pass: p, ledger: &m.ledger, spec: c.specWriter()}
 	return &external{controller: c, pass: p, memory: m, keeper: k, inputs: inputs{controller: c, keeper: k}, polled: polled}
 }

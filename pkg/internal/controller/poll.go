@@ -5,11 +5,14 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
+	"github.com/planewright/planewright/pkg/internal/providerconfig"
+	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/plugin"
 )
 
@@ -24,7 +27,7 @@ const (
 type steady struct {
 	settings string
 	// secrets has the version of each Secret that the pass read.
-	secrets  map[client.ObjectKey]string
+	secrets  []kube.SecretVersion
 	interval time.Duration
 	polls    int
 }
@@ -34,6 +37,9 @@ type polled struct {
 	// next is the time to the next poll, or zero if a whole pass is needed.
 	next      time.Duration
 	wasSteady bool
+	// version and secrets are what a steady resource rested on, unless a target has changed since.
+	version string
+	secrets []kube.SecretVersion
 	// reading is a change that it found, which the pass need not read again, with the state and the settings of that read.
 	reading  *engine.Reading
 	state    *lifecycle.Stored
@@ -42,11 +48,11 @@ type polled struct {
 
 // noteShown spares the next pass the status, and lets the next polls go without a plan.
 // An object that differs at each read would gain nothing by that.
-func (e *external) noteShown(interval time.Duration) {
-	m, a := e.memory, e.assessment
+func (e *external) noteShown(polledAgain bool) {
+	m, a, interval := e.memory, e.assessment, e.pass.PollInterval()
 	m.shown.version = e.pass.Visit.Stored.GetResourceVersion()
-	secrets, onlyRead := e.pass.Visit.SecretVersions()
-	if !e.pass.Idle || a.Action != engine.UpToDate || a.Drifted || interval == 0 || m.ledger.known.Claimed || !m.ledger.slot.Stored() || !onlyRead || !e.inputs.watched {
+	secrets, onlyRead := e.loop.Client.KeepSecrets(&e.pass.Visit)
+	if !e.pass.Idle || a.Action != engine.UpToDate || a.Drifted || !polledAgain || m.ledger.known.Claimed || !m.ledger.slot.Stored() || !onlyRead || !e.inputs.watched {
 		return
 	}
 	polls := min(maxPollsWithoutPlan, int(maxTimeWithoutPlan/interval)-1)
@@ -64,7 +70,9 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 		return result
 	}
 	was, targetChanged := m.steady, m.targetChanged.Swap(false)
-	if m.steady, result.wasSteady = nil, was != nil; was == nil || was.polls <= 0 || targetChanged {
+	if m.steady, result.wasSteady = nil, was != nil; was == nil || targetChanged {
+		return result
+	} else if result.version, result.secrets = m.shown.version, was.secrets; was.polls <= 0 {
 		return result
 	}
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
@@ -93,12 +101,18 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 	r := &engine.Reading{}
 	target := c.engine.Resource(loan.Provider(), func(d plugin.Diagnostic) { r.Warnings = append(r.Warnings, d) })
 	if r.State, unchanged, r.Err = target.Poll(ctx, known.State, &m.shown.memo); !unchanged {
-		return polled{wasSteady: true, reading: r, state: known.Record.State, settings: settings.Key}
+		result.reading, result.state, result.settings = r, known.Record.State, settings.Key
+		return result
 	}
 	c.loop.LogIdle(mg, false)
 	m.steady = was
 	was.polls--
-	return polled{next: was.interval}
+	return polled{next: c.untilPoll(m, mg, settings, was.interval)}
+}
+
+// untilPoll goes by the ProviderConfig and not by its settings, which change with each token.
+func (c *controller) untilPoll(m *memory, mg resource.Managed, settings *providerconfig.Settings, interval time.Duration) time.Duration {
+	return c.timetable.Wait(&m.seat, reconciler.ConfigOf(mg)+settings.Variant, time.Now(), interval)
 }
 
 // targetChanged asks for a whole pass.

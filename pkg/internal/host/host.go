@@ -25,6 +25,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/planewright/planewright/pkg/internal/background"
+	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 	"github.com/planewright/planewright/pkg/internal/store"
 )
@@ -49,6 +50,7 @@ type Host struct {
 	Events      event.Recorder
 	ConfigKinds providerconfig.Kinds
 	Records     *store.Store
+	Secrets     *kube.SecretWatch
 	Operations  *background.Runner
 
 	census census
@@ -64,8 +66,12 @@ func New(p Provider, f Flags) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	secrets, err := watchSecrets(mgr, options.Logger)
+	if err != nil {
+		return nil, fmt.Errorf("preparing the watch of Secrets: %w", err)
+	}
 	return &Host{
-		Flags: f, Manager: mgr, Options: options,
+		Secrets: secrets, Flags: f, Manager: mgr, Options: options,
 		Events:      event.NewAPIRecorder(mgr.GetEventRecorderFor("provider-" + p.Name)), // Crossplane grants no rights on the newer events API.
 		ConfigKinds: providerconfig.FindKinds(mgr.GetScheme(), p.RootGroup),
 		Records:     &store.Store{Client: mgr.GetClient(), Versions: mgr.GetCache(), Namespace: f.RecordNamespace},

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/crossplane/crossplane-runtime/v2/pkg/logging"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/reconciler/customresourcesgate"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -15,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -24,6 +26,7 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
+	"github.com/planewright/planewright/pkg/internal/kube"
 	"github.com/planewright/planewright/pkg/internal/manifest"
 	"github.com/planewright/planewright/pkg/internal/store"
 )
@@ -102,6 +105,21 @@ func newManager(p Provider, f Flags) (ctrl.Manager, error) {
 		return nil, fmt.Errorf("adding the health probes: %w", err)
 	}
 	return mgr, nil
+}
+
+// watchSecrets leaves out the records, which the cache has.
+func watchSecrets(mgr ctrl.Manager, log logging.Logger) (*kube.SecretWatch, error) {
+	c, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	secrets, err := kube.NewSecretWatch(c.Resource(corev1.SchemeGroupVersion.WithResource("secrets")), "!"+store.Label, func(err error) {
+		log.Info("Cannot watch the cluster's Secrets. Until that works, each poll reads those that it needs", "error", err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return secrets, mgr.Add(secrets)
 }
 
 // knownSecrets spares each poll a search of all API groups, which the cache makes to find its record.

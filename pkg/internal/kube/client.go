@@ -6,7 +6,6 @@
 package kube
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -27,6 +26,9 @@ import (
 // Client is the client of one kind's controller.
 type Client struct {
 	client.Client
+	// Secrets may be nil.
+	Secrets *SecretWatch
+
 	kind schema.GroupVersionKind
 	// written holds our last write of each object until the cache has it.
 	written sync.Map
@@ -45,6 +47,8 @@ type Visit struct {
 	BeforeStatus func()
 	// Vanished, if set, is read and written in the place of a resource that the API server no longer has.
 	Vanished resource.Managed
+	// Reusable are the Secrets that may come from memory, if the watch still has those versions.
+	Reusable []SecretVersion
 
 	// secrets has those that were read since the last write. It has nil for one that does not exist.
 	secrets map[client.ObjectKey]*corev1.Secret
@@ -52,28 +56,6 @@ type Visit struct {
 }
 
 func (v *Visit) forgetSecrets() { v.secrets, v.wrote = nil, true }
-
-// SecretVersions returns those of the Secrets that were read, and whether that is all of them.
-func (v *Visit) SecretVersions() (versions map[client.ObjectKey]string, complete bool) {
-	for key, secret := range v.secrets {
-		if versions == nil {
-			versions = map[client.ObjectKey]string{}
-		}
-		versions[key] = cmp.Or(secret, &corev1.Secret{}).ResourceVersion
-	}
-	return versions, !v.wrote
-}
-
-// SecretsAreAt reports whether Secrets still have those versions.
-func (c *Client) SecretsAreAt(ctx context.Context, versions map[client.ObjectKey]string) bool {
-	for key, version := range versions {
-		var secret corev1.Secret
-		if err := c.Client.Get(ctx, key, &secret); client.IgnoreNotFound(err) != nil || secret.ResourceVersion != version {
-			return false
-		}
-	}
-	return true
-}
 
 type visitKey struct{}
 
@@ -103,7 +85,7 @@ func (c *Client) Get(ctx context.Context, key client.ObjectKey, object client.Ob
 		return c.getSecret(ctx, key, secret)
 	}
 	mg, isManaged := object.(resource.Managed)
-	if isManaged && mg.GetObjectKind().GroupVersionKind().Empty() && reflect.TypeOf(mg) == reflect.TypeOf(Blank(c.Scheme(), c.kind)) {
+	if isManaged && mg.GetObjectKind().GroupVersionKind().Empty() && reflect.TypeOf(mg).Elem() == c.Scheme().AllKnownTypes()[c.kind] {
 		// Crossplane's reconciler leaves the kind to the Go type, which may serve many.
 		mg.GetObjectKind().SetGroupVersionKind(c.kind)
 	}
@@ -145,28 +127,6 @@ func (c *Client) Cached(object client.Object) (seen bool) {
 	}
 	c.written.CompareAndDelete(key, entry)
 	return object.GetResourceVersion() == written.GetResourceVersion()
-}
-
-func (c *Client) getSecret(ctx context.Context, key client.ObjectKey, into *corev1.Secret) error {
-	v := visitOf(ctx)
-	secret, read := v.secrets[key]
-	if !read {
-		secret = &corev1.Secret{}
-		if err := c.Client.Get(ctx, key, secret); kerrors.IsNotFound(err) {
-			secret = nil
-		} else if err != nil {
-			return err
-		}
-		if v.secrets == nil {
-			v.secrets = map[client.ObjectKey]*corev1.Secret{}
-		}
-		v.secrets[key] = secret
-	}
-	if secret == nil {
-		return kerrors.NewNotFound(corev1.Resource("secrets"), key.Name)
-	}
-	secret.DeepCopyInto(into)
-	return nil
 }
 
 // Create creates an object. A usage gets its finalizer at once, which saves a write.

@@ -70,7 +70,7 @@ func TestAVisitSeesItsOwnWritesOfASecret(t *testing.T) {
 	equal(t, "after Update", c.value(ctx, "s"), "updated")
 	must(t, c.Patch(ctx, s, client.RawPatch(types.MergePatchType, []byte(`{"data": null}`))))
 	equal(t, "after Patch", c.value(ctx, "s"), "")
-	_, complete := v.SecretVersions()
+	_, complete := c.KeepSecrets(v)
 	equal(t, "the versions are complete", complete, false)
 }
 
@@ -87,7 +87,7 @@ func TestTheVersionsOfAVisitTellWhetherItsSecretsHaveChanged(t *testing.T) {
 			ctx, v, _ := c.visit()
 			c.value(ctx, "s")
 			c.value(ctx, "missing")
-			versions, complete := v.SecretVersions()
+			versions, complete := c.KeepSecrets(v)
 			equal(t, "the versions are complete", complete, true)
 			equal(t, "they hold before", c.SecretsAreAt(ctx, versions), true)
 			change(c)

@@ -46,6 +46,7 @@ func NewKind(h *host.Host, gvk schema.GroupVersionKind) (k *Kind, err error) {
 		return nil, fmt.Errorf("%s is not registered as a managed resource", gvk)
 	}
 	k = &Kind{GVK: gvk, Client: kube.NewClient(h.Manager.GetClient(), gvk), host: h, blank: mg, list: list}
+	k.Client.Secrets = h.Secrets
 	h.CountRecords(gvk, mg)
 	_, namespaced := mg.(resource.ModernManaged)
 	k.usage, err = h.ConfigKinds.Usage(k.Client, namespaced)
