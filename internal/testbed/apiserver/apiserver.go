@@ -75,6 +75,9 @@ func New(t testing.TB) *Server {
 // Stop ends the API server and deletes its data.
 func (s *Server) Stop() error { return s.env.Stop() }
 
+// EtcdURL is where the API server's etcd listens, on loopback.
+func (s *Server) EtcdURL() string { return s.env.ControlPlane.Etcd.URL.String() }
+
 // InstallCRDs creates or updates the CRDs in the given files and folders, and
 // waits until they are served.
 func (s *Server) InstallCRDs(paths ...string) error {
