@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -49,18 +50,17 @@ resource "sandbox_server" "s" {
 `
 
 // withSandbox gives a cluster with the provider that is generated from the sandbox, and the binary that it runs.
-func withSandbox(use func(r *run, plugin string) error) error {
+func withSandbox(ctx context.Context, use func(r *run, plugin string) error) error {
 	plugin, err := testbed.BuildSandbox(6)
 	if err != nil {
 		return err
 	}
-	s := subject{name: "binary", flags: []string{"--plugin=" + plugin}}
+	s := subject{name: binary, plugin: plugin}
 	if s.Build, err = harness.SandboxRecipe().Build(); err != nil {
 		return err
 	}
-	return withCluster(s, func(r *run) error {
-		r.configs = 1
-		return errors.Join(os.WriteFile(filepath.Join(r.dir, "kubeconfig"), r.server.Kubeconfig, 0o600), r.create(
+	return withCluster(ctx, s, func(r *run) error {
+		return errors.Join(r.create(ctx,
 			fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: login}, stringData: {endpoint: %q, token: %s}}", r.cloud.URL, account),
 			"{apiVersion: sandbox.m.planewright.io/v1beta1, kind: ProviderConfig, metadata: {name: default}, spec: {credentials: {source: Secret, secretRef: {name: login}}}}",
 		), use(r, plugin))
@@ -85,14 +85,14 @@ func timed(cmd *exec.Cmd, want string) (cost, error) {
 }
 
 func (r *run) command(name string, args ...string) *exec.Cmd {
-	cmd := exec.Command(r.Binaries[0], slices.Concat([]string{name, "--record-namespace=default"}, r.flags, args)...)
-	cmd.Env = []string{"KUBECONFIG=" + filepath.Join(r.dir, "kubeconfig"), "HOME=" + r.dir}
+	cmd := exec.Command(r.Binaries[0], slices.Concat([]string{name, "--record-namespace=default"}, r.pluginFlag(), args)...)
+	cmd.Env = []string{"KUBECONFIG=" + r.kubeconfig(), "HOME=" + r.dir}
 	return cmd
 }
 
 // planBesideTofu has both plan the same objects, which OpenTofu has made and the provider has imported.
-func planBesideTofu([]subject) error {
-	return withSandbox(func(r *run, plugin string) error {
+func planBesideTofu(ctx context.Context) error {
+	return withSandbox(ctx, func(r *run, plugin string) error {
 		m, err := testbed.NewModule("tofu", r.dir, map[string]string{sandbox.Address: plugin})
 		if err := errors.Join(err, harness.WriteFiles(r.dir, map[string]string{"main.tf": fmt.Sprintf(estate, sandbox.Address, r.cloud.URL, account, planned/2)})); err != nil {
 			return err
@@ -104,7 +104,7 @@ func planBesideTofu([]subject) error {
 		if err := r.adopt(m.State(), manifests); err != nil {
 			return err
 		}
-		var ours, theirs []cost
+		var mine, theirs []cost
 		for range planRounds {
 			tofu := exec.Command(m.Program, "plan")
 			tofu.Dir, tofu.Env = m.Dir, m.Env
@@ -113,11 +113,11 @@ func planBesideTofu([]subject) error {
 			if err := errors.Join(err, theirErr); err != nil {
 				return err
 			}
-			ours, theirs = append(ours, our), append(theirs, their)
+			mine, theirs = append(mine, our), append(theirs, their)
 		}
 		fmt.Printf("\n| Planning %d resources | Time, median (range) | CPU | Peak memory |\n|---|--:|--:|--:|\n", planned)
 		printRounds("`tofu plan`", theirs)
-		printRounds("`provider plan`", ours)
+		printRounds("`provider plan`", mine)
 		return nil
 	})
 }
@@ -133,27 +133,28 @@ func (r *run) adopt(state, into string) error {
 		text, readErr := os.ReadFile(file)
 		manifests[i], err = string(text), errors.Join(err, readErr)
 	}
-	if err := errors.Join(err, r.create(manifests...)); err != nil {
+	if err := errors.Join(err, r.create(r.ctx, manifests...)); err != nil {
 		return err
 	}
-	r.size = len(manifests)
-	r.start(nil)
-	r.awaitReady(r.size)
-	r.awaitQuiet()
-	r.provider.Kill()
+	ready := r.watchReady("Network", "Server")
+	defer ready.stop()
+	r.start(unthrottled...)
+	r.awaitReady(ready, len(manifests), patienceFor(len(manifests)))
+	r.awaitQuiet(len(manifests))
+	r.kill()
 	return r.err
 }
 
-func printRounds(title string, rounds []cost) {
-	slices.SortFunc(rounds, func(a, b cost) int { return int(a.wall - b.wall) })
-	median := rounds[len(rounds)/2]
-	fmt.Printf("| %s | %.1f s (%.1f to %.1f) | %.1f s | %d MiB |\n", title, median.wall.Seconds(), rounds[0].wall.Seconds(), rounds[len(rounds)-1].wall.Seconds(), median.cpu.Seconds(), median.peakMiB)
+func printRounds(title string, all []cost) {
+	slices.SortFunc(all, func(a, b cost) int { return int(a.wall - b.wall) })
+	median := all[len(all)/2]
+	fmt.Printf("| %s | %.1f s (%.1f to %.1f) | %.1f s | %d MiB |\n", title, median.wall.Seconds(), all[0].wall.Seconds(), all[len(all)-1].wall.Seconds(), median.cpu.Seconds(), median.peakMiB)
 }
 
-func importAtSizes([]subject) error {
+func importAtSizes(ctx context.Context) error {
 	fmt.Print("\n| Importing a state | Time | CPU | CPU per resource | Peak memory |\n|--:|--:|--:|--:|--:|\n")
 	for _, size := range []int{1000, 2500, 5000, 10000} {
-		err := withSandbox(func(r *run, _ string) error {
+		err := withSandbox(ctx, func(r *run, _ string) error {
 			state := filepath.Join(r.dir, "state.json")
 			if err := writeState(state, r.cloud.Account(account), size/2); err != nil {
 				return err

@@ -4,38 +4,43 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
-	"sigs.k8s.io/yaml"
 
-	"github.com/planewright/planewright/internal/sandbox/cloud"
 	"github.com/planewright/planewright/internal/testbed"
-	"github.com/planewright/planewright/internal/testbed/apiserver"
 )
 
-// run is one provider on a new API server and cloud. It keeps its first error, after which no wait lasts.
+// run is one subject with a cluster and a cloud of its own. It keeps its first error, after which no wait lasts.
 type run struct {
 	subject
-	server   *apiserver.Server
-	cloud    *cloud.Cloud
-	dir      string
-	provider *testbed.Process
-	log      testbed.Output
-	// The addresses of the provider's metrics and profiles.
-	metricsAt, profilesAt string
-
-	size, configs int
-	untilReady    time.Duration
-	err           error
+	ctx     context.Context
+	cluster *cluster
+	api     *http.Client
+	cloud   *meteredCloud
+	dir     string
+	// installed is when the CRDs were.
+	installed time.Time
+	// providers has one process, or one for each shard.
+	providers []*provider
+	err       error
 }
+
+// provider is a running process of a subject.
+type provider struct {
+	*testbed.Process
+	log       testbed.Output
+	metricsAt string
+}
+
+// unthrottled keeps the rate limit from being what is measured.
+var unthrottled = []string{"--max-reconcile-rate=500", "--leader-election=false"}
 
 func (r *run) fail(err error) {
 	if r.err == nil {
@@ -43,166 +48,133 @@ func (r *run) fail(err error) {
 	}
 }
 
-func withCluster(s subject, use func(*run) error) (err error) {
-	r := &run{subject: s, cloud: cloud.Start()}
-	defer r.cloud.Close()
+// open starts a cluster with the subject's CRDs.
+func open(ctx context.Context, s subject) (r *run, err error) {
+	r = &run{subject: s, ctx: ctx}
+	if r.cluster, err = startCluster(); err != nil {
+		return nil, err
+	}
+	r.cloud = startCloud()
+	if err := r.prepare(); err != nil {
+		return nil, errors.Join(err, r.close())
+	}
+	return r, nil
+}
+
+func (r *run) prepare() (err error) {
 	if r.dir, err = os.MkdirTemp("", "bench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(r.dir)
-	if r.server, err = apiserver.Start(); err != nil {
-		return err
+	if r.api, err = rest.HTTPClientFor(r.cluster.Config); err != nil {
+		return fmt.Errorf("connecting to the API server: %w", err)
 	}
-	defer func() {
-		if r.provider != nil {
-			r.provider.Kill()
-		}
-		err = errors.Join(err, r.server.Stop())
-	}()
-	var install envtest.CRDInstallOptions
-	for _, crd := range s.CRDs {
+	install := envtest.CRDInstallOptions{MaxTime: time.Minute}
+	for _, crd := range r.CRDs {
 		install.CRDs = append(install.CRDs, crd.DeepCopy())
 	}
-	if _, err := envtest.InstallCRDs(r.server.Config, install); err != nil {
-		return err
+	if _, err := envtest.InstallCRDs(r.cluster.Config, install); err != nil {
+		return fmt.Errorf("installing the CRDs: %w", err)
 	}
-	return use(r)
+	r.installed = time.Now()
+	// The API server fills its cache of a kind at the first request, and a provider that came first would be told to wait.
+	for _, crd := range r.CRDs {
+		address, err := r.addressOf(crd)
+		if err == nil {
+			_, err = fetch(r.ctx, r.api, address)
+		}
+		if err != nil {
+			return fmt.Errorf("listing %s: %w", crd.Name, err)
+		}
+	}
+	return os.WriteFile(r.kubeconfig(), r.cluster.Kubeconfig, 0o600)
 }
 
-// withReady applies the manifests, then starts the provider, and waits until all are Ready.
-func withReady(s subject, size, configs int, flags []string, use func(*run) error) error {
-	return withCluster(s, func(r *run) error {
-		r.size, r.configs = size, configs
-		if err := r.create(r.manifests()...); err != nil {
-			return err
-		}
-		began := time.Now()
-		r.start(flags)
-		r.awaitReady(size)
-		r.untilReady = time.Since(began)
-		if made := r.count(cloud.Create); made != size {
-			r.fail(fmt.Errorf("the cloud had %d creates", made))
-		}
-		if r.err != nil {
-			return r.err
-		}
-		return use(r)
-	})
+// awaitCRDs waits out the five seconds in which the API server delays each create of a new kind.
+func (r *run) awaitCRDs() { r.sleep(time.Until(r.installed.Add(5 * time.Second))) }
+
+func (r *run) kubeconfig() string { return filepath.Join(r.dir, "kubeconfig") }
+
+func (r *run) close() error {
+	r.kill()
+	r.cloud.close()
+	return errors.Join(r.cluster.stop(), os.RemoveAll(r.dir))
 }
 
-func (r *run) awaitReady(want int) {
-	r.await("all to be Ready", func() bool {
-		time.Sleep(time.Second)
-		ready := 0
-		for _, count := range r.metrics("crossplane_managed_resource_ready", "") {
-			ready += int(count)
-		}
-		return ready == want
-	})
-}
-
-func (r *run) create(manifests ...string) error {
-	c, err := client.New(r.server.Config, client.Options{})
+// withCluster lends a run, and returns the error that it kept too.
+func withCluster(ctx context.Context, s subject, use func(*run) error) error {
+	r, err := open(ctx, s)
 	if err != nil {
 		return err
 	}
-	var creates errgroup.Group
-	creates.SetLimit(8)
-	for _, manifest := range manifests {
-		creates.Go(func() error {
-			var o unstructured.Unstructured
-			if err := yaml.Unmarshal([]byte(manifest), &o); err != nil {
-				return err
-			}
-			o.SetNamespace("default")
-			return c.Create(context.Background(), &o)
-		})
-	}
-	return creates.Wait()
+	r.fail(use(r))
+	return errors.Join(r.err, r.close())
 }
 
-// manifests has half buckets, whose name is their ID, and half servers, whose ID the cloud assigns.
-func (r *run) manifests() (all []string) {
-	create := func(format string, args ...any) { all = append(all, fmt.Sprintf(format, args...)) }
-	apiVersion := "cloud.sandbox.m.example.org/v1beta1"
-	config := "{apiVersion: sandbox.m.example.org/v1beta1, kind: ProviderConfig, metadata: {name: c%d}, spec: {endpoint: %q, token: {namespace: default, name: c%[1]d}}}"
-	if r.isPlain {
-		apiVersion = "sandbox.m.planewright.io/v1alpha1"
-		config = "{apiVersion: sandbox.m.planewright.io/v1beta1, kind: ProviderConfig, metadata: {name: c%d}, spec: {credentials: {source: Secret, secretRef: {name: c%[1]d}}}}"
-	}
-	for i := range r.configs {
-		create("{apiVersion: v1, kind: Secret, metadata: {name: c%d}, stringData: {token: account%[1]d, endpoint: %q}}", i, r.cloud.URL)
-		create(config, i, r.cloud.URL)
-	}
-	for i := range r.size {
-		kind, arguments := "Bucket", "size: 5, readers: [ann, bob], retention: {keepDays: 7}"
-		if i%2 == 1 {
-			kind, arguments = "Server", fmt.Sprintf("name: r%d, description: a server", i)
-		} else if r.isPlain {
-			arguments += fmt.Sprint(", name: r", i)
-		}
-		create("{apiVersion: %s, kind: %s, metadata: {name: r%d}, spec: {providerConfigRef: {kind: ProviderConfig, name: c%d}, forProvider: {%s, tags: {team: web}}}}",
-			apiVersion, kind, i, i/2%r.configs, arguments)
-	}
-	return all
-}
-
-func (r *run) start(flags []string) {
-	kubeconfig := filepath.Join(r.dir, "kubeconfig")
-	r.fail(os.WriteFile(kubeconfig, r.server.Kubeconfig, 0o600))
+// start starts a process of the provider. Besides the flags, it gets only what keeps it on loopback. It returns nil if the run has failed.
+func (r *run) start(flags ...string) *provider {
+	p := &provider{}
 	var err error
-	r.metricsAt, err = testbed.FreeAddress()
-	r.fail(err)
-	flags = slices.Concat(flags, r.flags, []string{"--max-reconcile-rate=500", "--leader-election=false", "--health-probe-bind-address=0", "--metrics-bind-address=" + r.metricsAt})
-	if r.isOurs() {
-		r.profilesAt, err = testbed.FreeAddress()
-		r.fail(err)
-		flags = append(flags, "--pprof-bind-address="+r.profilesAt)
+	p.metricsAt, err = testbed.FreeAddress()
+	if r.fail(err); r.err != nil {
+		return nil
 	}
-	cmd := exec.Command(r.Binaries[0], flags...)
-	cmd.Env = []string{"KUBECONFIG=" + kubeconfig, "POD_NAMESPACE=default", "HOME=" + r.dir, "TMPDIR=" + r.dir, "AWS_EC2_METADATA_DISABLED=true"}
+	cmd := exec.Command(r.Binaries[0], slices.Concat(flags, r.pluginFlag(), []string{"--health-probe-bind-address=0", "--metrics-bind-address=" + p.metricsAt})...)
+	cmd.Env = []string{"KUBECONFIG=" + r.kubeconfig(), "POD_NAMESPACE=default", "HOME=" + r.dir, "TMPDIR=" + r.dir, "AWS_EC2_METADATA_DISABLED=true"}
 	cmd.Env = slices.Concat(cmd.Env, r.env, r.EnvOf(0))
-	cmd.Stdout, cmd.Stderr = &r.log, &r.log
-	r.provider, err = testbed.Start(cmd)
-	r.fail(err)
+	cmd.Stdout, cmd.Stderr = &p.log, &p.log
+	if p.Process, err = testbed.Start(cmd); err != nil {
+		r.fail(fmt.Errorf("starting the provider: %w", err))
+		return nil
+	}
+	r.providers = append(r.providers, p)
+	return p
 }
 
-func (r *run) await(what string, done func() bool) {
-	patience := 2*time.Minute + time.Duration(r.size)*time.Second/2
-	for deadline := time.After(patience); r.err == nil && !done(); {
-		select {
-		case <-r.provider.Done():
-			r.fail(fmt.Errorf("the provider ended:\n%s", r.log.String()))
-		case <-deadline:
-			r.fail(fmt.Errorf("waited %v for %s", patience, what))
-		case <-time.After(200 * time.Millisecond):
+func (r *run) pluginFlag() []string {
+	if r.plugin == "" {
+		return nil
+	}
+	return []string{"--plugin=" + r.plugin}
+}
+
+func (r *run) kill() {
+	for _, p := range r.providers {
+		p.Kill()
+	}
+	r.providers = nil
+}
+
+// await asks done twenty times a second, so that must be cheap.
+func (r *run) await(what string, patience time.Duration, done func() bool) {
+	for deadline := time.Now().Add(patience); r.err == nil && !done(); time.Sleep(50 * time.Millisecond) {
+		for _, p := range r.providers {
+			select {
+			case <-p.Done():
+				log := p.log.String()
+				r.fail(fmt.Errorf("the provider ended (%w):\n%s", p.Wait(), log[max(0, len(log)-4000):]))
+			default:
+			}
+		}
+		if r.fail(context.Cause(r.ctx)); time.Now().After(deadline) {
+			r.fail(fmt.Errorf("waited %v for %s", patience.Round(time.Second), what))
 		}
 	}
 }
 
-func (r *run) count(op cloud.Op) (calls int) {
-	for i := range r.configs {
-		calls += r.cloud.Account(fmt.Sprint("account", i)).Count(op, "")
+// patienceFor is ample for a count of creates or polls.
+func patienceFor(count int) time.Duration { return 2*time.Minute + time.Duration(count)*time.Second/2 }
+
+func (r *run) sleep(d time.Duration) {
+	end := time.Now().Add(d)
+	r.await("time to pass", d+time.Minute, func() bool { return !time.Now().Before(end) })
+}
+
+// usage is that of the run's only provider.
+func (r *run) usage() tree {
+	if r.err != nil {
+		return tree{}
 	}
-	return calls
-}
-
-func (r *run) awaitPolls(polls int) {
-	want := r.count(cloud.Read) + polls
-	r.await("polls", func() bool {
-		time.Sleep(time.Second)
-		return r.count(cloud.Read) >= want
-	})
-}
-
-// awaitQuiet waits until the writes stop, which upjet's never do.
-func (r *run) awaitQuiet() sample {
-	last, deadline := r.sample(), time.Now().Add(30*time.Second)
-	r.await("the writes to stop", func() bool {
-		time.Sleep(5 * time.Second)
-		before := last
-		last = r.sample()
-		return last.writes == before.writes || time.Now().After(deadline)
-	})
-	return last
+	t, err := readTree(r.providers[0].PID())
+	r.fail(err)
+	return t
 }
