@@ -16,7 +16,8 @@ import (
 )
 
 // quickCreate is how long a pass waits for its create, to spare a quick one the writes of a second pass.
-const quickCreate = 250 * time.Millisecond
+// A ProviderConfig has as many workers as passes may begin in a second, so this holds no other create up.
+const quickCreate = time.Second
 
 // announce claims the object's name, has the engine look for it, and prepares the
 // annotations that Crossplane's reconciler writes before it calls Create.

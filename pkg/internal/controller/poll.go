@@ -29,7 +29,10 @@ type steady struct {
 	// secrets has the version of each Secret that the pass read.
 	secrets  []kube.SecretVersion
 	interval time.Duration
-	polls    int
+	// polls is how many may yet go without a plan.
+	polls int
+	// state takes the place of the ledger's between polls.
+	state lifecycle.Packed
 }
 
 // polled is what came of a poll without a plan.
@@ -60,8 +63,12 @@ func (e *external) noteShown(polledAgain bool) {
 		// Resources that start together are not to plan together ever after.
 		polls = rand.IntN(polls + 1) //nolint:gosec // Jitter is no secret.
 	}
-	m.steady = &steady{settings: e.settings.Key, secrets: secrets, interval: interval, polls: polls}
+	if state, err := lifecycle.Pack(e.engine.Schema, m.ledger.known.State); err == nil {
+		m.rest(&steady{settings: e.settings.Key, secrets: secrets, interval: interval, polls: polls, state: state})
+	}
 }
+
+func (m *memory) rest(on *steady) { m.steady, m.ledger.known.State = on, lifecycle.State{} }
 
 // poll only reads the cloud, if the resource is steady.
 func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result polled) {
@@ -70,9 +77,15 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 		return result
 	}
 	was, targetChanged := m.steady, m.targetChanged.Swap(false)
-	if m.steady, result.wasSteady = nil, was != nil; was == nil || targetChanged {
+	if m.steady, result.wasSteady = nil, was != nil; was == nil {
 		return result
-	} else if result.version, result.secrets = m.shown.version, was.secrets; was.polls <= 0 {
+	}
+	// A pass that has no state loads the record's.
+	var err error
+	if m.ledger.known.State, err = was.state.Unpack(c.engine.Schema); err != nil || targetChanged {
+		return result
+	}
+	if result.version, result.secrets = m.shown.version, was.secrets; was.polls <= 0 {
 		return result
 	}
 	ctx, cancel := context.WithTimeout(ctx, passTimeout)
@@ -105,7 +118,7 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 		return result
 	}
 	c.loop.LogIdle(mg, false)
-	m.steady = was
+	m.rest(was)
 	was.polls--
 	return polled{next: c.untilPoll(m, mg, settings, was.interval)}
 }

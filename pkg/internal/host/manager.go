@@ -122,11 +122,11 @@ func watchSecrets(mgr ctrl.Manager, log logging.Logger) (*kube.SecretWatch, erro
 	return secrets, mgr.Add(secrets)
 }
 
-// knownSecrets spares each poll a search of all API groups, which the cache makes to find its record.
+// knownSecrets spares each poll a search of all API groups, which the cache makes to find or list records.
 type knownSecrets struct{ meta.RESTMapper }
 
 func (m knownSecrets) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RESTMapping, error) {
-	if secret := corev1.SchemeGroupVersion.WithKind("Secret"); kind == secret.GroupKind() {
+	if secret := corev1.SchemeGroupVersion.WithKind("Secret"); kind == secret.GroupKind() || kind == kube.ListOf(secret).GroupKind() {
 		return &meta.RESTMapping{Resource: corev1.SchemeGroupVersion.WithResource("secrets"), GroupVersionKind: secret, Scope: meta.RESTScopeNamespace}, nil
 	}
 	return m.RESTMapper.RESTMapping(kind, versions...)

@@ -62,3 +62,16 @@ func TestAnIdlePollStoresTheSameBytes(t *testing.T) {
 		}
 	}, named...)
 }
+
+func TestAPackedStateComesBackAsItWas(t *testing.T) {
+	each(t, func(t *testing.T, s subject) {
+		st := s.create(`{'name': 'a', 'size': 7, 'readers': [], 'tags': {'a': ''}, 'rule': [{'port': 2}, {'port': 1}]}`)
+		st.Private = []byte("private")
+		packed, err := lifecycle.Pack(s.Schema, st)
+		testbed.Must(t, err)
+		back, err := packed.Unpack(s.Schema)
+		if testbed.Must(t, err); !back.Same(st) || st.Identity.IsNull() {
+			t.Errorf("%s became %s", s.stored(st), s.stored(back))
+		}
+	}, named...)
+}

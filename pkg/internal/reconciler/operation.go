@@ -52,7 +52,8 @@ type running struct {
 	verb           Verb
 	inputs, change string
 	started        time.Time
-	done           chan struct{}
+	// answered is closed when the call has ended, and done when its result is stored too.
+	answered, done chan struct{}
 	// These may be read once done is closed. err is fit to be shown.
 	err error
 	at  time.Time
@@ -125,7 +126,7 @@ func (p *Pass) Start(op Operation) {
 	k, key, release, warned := p.Kind, p.Key, p.release, &p.Memory.warned
 	job := &Job{Object: kube.Copy(p.Object), Report: status.Report{Fields: p.Report.Fields, Secrets: slices.Clone(p.Report.Secrets)}}
 	job.Report.Object = job.Object
-	r := &running{uid: p.Memory.uid, verb: op.Verb, inputs: op.Inputs, change: op.Change, started: time.Now(), done: make(chan struct{})}
+	r := &running{uid: p.Memory.uid, verb: op.Verb, inputs: op.Inputs, change: op.Change, started: time.Now(), answered: make(chan struct{}), done: make(chan struct{})}
 	p.Memory.running, p.release = r, nil
 	p.Report.Note(p.AwaitOperation())
 	go func() {
@@ -133,6 +134,7 @@ func (p *Pass) Start(op Operation) {
 		if r.err = k.runLogged(op, job); r.err != nil {
 			job.Report.Warn(op.Verb.Failed, r.err.Error())
 		}
+		close(r.answered)
 		k.storeResult(op, job, warned)
 		r.at = time.Now()
 		close(r.done)
@@ -145,12 +147,15 @@ func (p *Pass) Start(op Operation) {
 	}()
 }
 
-// Finish waits a while for the operation that the pass has started, and reports whether it has ended.
+// Finish waits a while for the call that the pass has started, and as long again for its result
+// to be stored. It reports whether the operation has ended.
 func (p *Pass) Finish(patience time.Duration) bool {
-	select {
-	case <-p.Memory.running.done:
-	case <-time.After(patience):
-		return false
+	for _, step := range []chan struct{}{p.Memory.running.answered, p.Memory.running.done} {
+		select {
+		case <-step:
+		case <-time.After(patience):
+			return false
+		}
 	}
 	p.Memory.collect()
 	p.Report.Note(status.Problem{Err: p.Memory.Failure, Reported: true, After: status.Soon})

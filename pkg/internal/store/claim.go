@@ -54,7 +54,7 @@ func (s *Slot) readClaim(ctx context.Context, key string) (*coordinationv1.Lease
 func (s *Slot) Claim(ctx context.Context, key string, patience time.Duration) error {
 	claim := s.claim(key)
 	err := s.store.Client.Create(ctx, claim)
-	if s.madeClaim = claim.ResourceVersion; kerrors.IsAlreadyExists(err) {
+	if s.madeKey, s.madeClaim = key, claim.ResourceVersion; kerrors.IsAlreadyExists(err) {
 		err = s.takeOver(ctx, key, patience)
 	}
 	if _, taken := errors.AsType[ClaimedError](err); err != nil && !taken {
@@ -126,6 +126,13 @@ func (s *Slot) Holds(ctx context.Context, key string) (bool, error) {
 func (s *Slot) Release(ctx context.Context, key string) error {
 	if key == "" {
 		return nil
+	}
+	// A Lease that is still as the slot made it need not be read.
+	if made := s.madeClaim; made != "" && s.madeKey == key {
+		s.madeKey, s.madeClaim = "", ""
+		if err := s.store.Client.Delete(ctx, s.claim(key), client.Preconditions{ResourceVersion: &made}); client.IgnoreNotFound(err) == nil {
+			return nil
+		}
 	}
 	held, holder, err := s.readClaim(ctx, key)
 	if err != nil || holder != s.name {

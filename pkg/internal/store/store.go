@@ -58,8 +58,8 @@ type Slot struct {
 
 	resourceVersion string
 	digest          [sha256.Size]byte
-	// madeClaim is the version of the Lease that the last Claim created.
-	madeClaim string
+	// madeClaim is the version of the Lease that the last Claim created, and madeKey is its key.
+	madeClaim, madeKey string
 }
 
 // Slot returns the place of a managed resource's record.

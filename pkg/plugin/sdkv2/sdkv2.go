@@ -2,6 +2,8 @@
 package sdkv2
 
 import (
+	"sync"
+
 	"github.com/hashicorp/terraform-plugin-go/tfprotov5"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/helper/schema"
 
@@ -13,6 +15,6 @@ import (
 func Factory(newProvider func() *schema.Provider) plugin.Factory {
 	return plugin.Protocol5(func() tfprotov5.ProviderServer {
 		p := newProvider()
-		return server{schema.NewGRPCProviderServer(p), p}
+		return server{schema.NewGRPCProviderServer(p), p, &sync.Map{}}
 	})
 }

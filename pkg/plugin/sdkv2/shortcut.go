@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 
+	"github.com/hashicorp/go-cty/cty"
 	"github.com/hashicorp/go-cty/cty/msgpack"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-sdk/v2/diag"
@@ -19,11 +21,22 @@ import (
 type server struct {
 	*schema.GRPCProviderServer
 	provider *schema.Provider
+	types    *sync.Map // of cty.Type, by the resource's name
 }
 
 type prepared struct {
 	typeName string
-	state    *terraform.InstanceState
+	// state lacks its RawState, which takes several times the memory of the packed one.
+	state  *terraform.InstanceState
+	packed []byte
+}
+
+func (s server) unpack(typeName string, packed []byte) (cty.Value, error) {
+	ty, known := s.types.Load(typeName)
+	if !known {
+		ty, _ = s.types.LoadOrStore(typeName, s.provider.ResourcesMap[typeName].CoreConfigSchema().ImpliedType())
+	}
+	return msgpack.Unmarshal(packed, ty.(cty.Type)) //nolint:forcetypeassert // The map holds nothing else.
 }
 
 // Prepare makes the state that the server's ReadResource would hand to the resource.
@@ -32,7 +45,7 @@ func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (shortcut.Prepar
 	if resource == nil {
 		return nil, fmt.Errorf("there is no resource %s", request.TypeName)
 	}
-	value, err := msgpack.Unmarshal(request.CurrentState.MsgPack, resource.CoreConfigSchema().ImpliedType())
+	value, err := s.unpack(request.TypeName, request.CurrentState.MsgPack)
 	if err != nil {
 		return nil, err
 	}
@@ -40,11 +53,12 @@ func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (shortcut.Prepar
 	if err != nil {
 		return nil, err
 	}
-	if flat.RawState, flat.Meta = value, nil; len(request.Private) > 0 {
+	if flat.RawState, flat.Meta = cty.NilVal, nil; len(request.Private) > 0 {
 		err = json.Unmarshal(request.Private, &flat.Meta)
 	}
+	ready := prepared{request.TypeName, flat, request.CurrentState.MsgPack}
 	if err != nil || request.CurrentIdentity == nil {
-		return prepared{request.TypeName, flat}, err
+		return ready, err
 	}
 	shape, err := resource.CoreIdentitySchema()
 	if err != nil {
@@ -55,12 +69,17 @@ func (s server) Prepare(request *tfprotov6.ReadResourceRequest) (shortcut.Prepar
 		return nil, err
 	}
 	flat.Identity = terraform.NewInstanceStateShimmedFromValue(identity, 0).Attributes
-	return prepared{request.TypeName, flat}, nil
+	return ready, nil
 }
 
 // Unchanged compares the flat forms of the state.
 func (s server) Unchanged(ctx context.Context, p shortcut.Prepared) (same bool, said []*tfprotov6.Diagnostic) {
 	before := p.(prepared) //nolint:forcetypeassert // Prepare made it.
+	var err error
+	if before.state.RawState, err = s.unpack(before.typeName, before.packed); err != nil {
+		return false, nil
+	}
+	defer func() { before.state.RawState = cty.NilVal }()
 	after, problems := s.provider.ResourcesMap[before.typeName].RefreshWithoutUpgrade(ctx, before.state, s.provider.Meta())
 	for _, problem := range problems {
 		d := &tfprotov6.Diagnostic{Severity: tfprotov6.DiagnosticSeverityError, Summary: problem.Summary, Detail: problem.Detail}
