@@ -28,8 +28,10 @@ type Request struct {
 	ExternalName string
 	// Arguments are the resource's, and Provider the Terraform provider's.
 	Arguments, Provider Values
-	// ForProvider is spec.forProvider under the manifest's names, for the Arguments hook. Each reference's value is in its argument.
+	// ForProvider is spec.forProvider under the manifest's names, for the Arguments hook.
 	ForProvider Values
+	// Resolved is the same, with each reference's value in its argument. That is nil while the reference has none.
+	Resolved Values
 	// Added has the top-level fields that an upjet configuration added to the schema, under their Terraform names.
 	Added Values
 	// Owner is the value of the ownership tag, in a lookup that has one.

@@ -71,8 +71,9 @@ func (c *converter) listDroppedEdits(prefix string, pristine, edited map[string]
 		edit(is.Optional && is.Computed && !was.Computed, "Computed", "leaveAlone")
 		edit(was.Computed && !was.Optional && (is.Optional || !is.Computed), "Optional", "a change to the Terraform provider")
 		// upjet's SDK client does not validate, and Planewright does so by the provider's own schema.
-		edit(was.Required && !is.Required && c.resource.TerraformConfigurationInjector == nil, "Required", "an Arguments hook that fills it")
-		edit(!sameFunc(was.ValidateFunc, is.ValidateFunc) || !sameFunc(was.ValidateDiagFunc, is.ValidateDiagFunc), "the validation", "the same edit in internal/upstream")
+		edit(was.Required && !is.Required, "Required", "an injector or an Arguments hook that fills it")
+		edit((was.ValidateFunc != nil && !sameFunc(was.ValidateFunc, is.ValidateFunc)) || (was.ValidateDiagFunc != nil && !sameFunc(was.ValidateDiagFunc, is.ValidateDiagFunc)),
+			"the validation", "the same edit in internal/upstream")
 		edit(!sameFunc(was.StateFunc, is.StateFunc), "StateFunc", "an Arguments hook")
 		edit(!reflect.DeepEqual(was.Default, is.Default) || !sameFunc(was.DefaultFunc, is.DefaultFunc), "the default", "an Arguments hook")
 		edit(was.ForceNew != is.ForceNew, "ForceNew", "a change to the Terraform provider")

@@ -84,7 +84,7 @@ func editArguments(r *upjetconfig.Resource, request config.Request) error {
 	before, after := parameters(request), parameters(request)
 	r.ExternalName.SetIdentifierArgumentFn(after, request.ExternalName)
 	if inject := r.TerraformConfigurationInjector; inject != nil {
-		if err := inject(asUpjets(request.ForProvider), after); err != nil {
+		if err := inject(asUpjets(request.Resolved), after); err != nil {
 			return err
 		}
 	}

@@ -79,8 +79,8 @@ func TestWhatCannotBeCarriedOverIsListed(t *testing.T) {
 			upjetconfig.GetSchema(r.TerraformResource, "rule.port").DiffSuppressFunc = func(_, _, _ string, _ *sdk.ResourceData) bool { return true }
 		},
 		"the edit of Required at name": func(r *upjetconfig.Resource) { r.TerraformResource.Schema["name"].Required = false },
-		"the edit of the validation at acl": func(r *upjetconfig.Resource) {
-			r.TerraformResource.Schema["acl"].ValidateFunc = func(any, string) ([]string, []error) { return nil, nil }
+		"the edit of the validation at retention.keep_days": func(r *upjetconfig.Resource) {
+			upjetconfig.GetSchema(r.TerraformResource, "retention.keep_days").ValidateDiagFunc = nil
 		},
 		"the edit of Computed at tags": func(r *upjetconfig.Resource) { r.TerraformResource.Schema["tags"].Computed = true },
 		"AddToObservation at acl":      func(r *upjetconfig.Resource) { r.SchemaElementOptions.SetAddToObservation("acl") },

@@ -17,6 +17,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/generator"
 	"github.com/planewright/planewright/generator/internal/emit/scaffold"
@@ -126,7 +128,7 @@ func (m *Migration) chooseInputs(e *entry) {
 		}
 		return ""
 	}
-	if docs := copied("provider-metadata.yaml"); docs != "" {
+	if docs := copied("provider-metadata.yaml"); docs != "" && describesResources(m.files[docs]) {
 		m.Inputs["DOCS"] = docs
 	}
 	switch schema := copied("schema.json"); {
@@ -140,6 +142,12 @@ func (m *Migration) chooseInputs(e *entry) {
 		release := cmp.Or(m.old.release(), "SOURCE@VERSION")
 		m.Edits = append(m.Edits, Edit{File: "config/lock.json", Text: "the Terraform provider runs as a binary. `make upgrade VERSION=" + release + "` downloads it, and writes this file"})
 	}
+}
+
+// describesResources is false for the empty metadata that upjet accepts. The generator reports one that is malformed.
+func describesResources(metadata []byte) bool {
+	var parsed struct{ Resources map[string]any }
+	return yaml.Unmarshal(metadata, &parsed) != nil || len(parsed.Resources) > 0
 }
 
 // complete makes the paths absolute, and refuses those with which something could be lost.

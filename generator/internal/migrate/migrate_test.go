@@ -186,6 +186,15 @@ func observed(mg any) any { return mg.(resource.Terraformed).GetObservation() }`
 	has(t, strings.Split(read(o, edit.File), "\n")[edit.Line-1], "common.ByState()")
 }
 
+func TestMetadataIsUsedUnlessItIsEmpty(t *testing.T) {
+	for metadata, want := range map[string]string{"resources: {}": "", "resources: {acme_db: {}}": "upjetconfig/provider-metadata.yaml"} {
+		m, err := migrate.Write(oldRepo(t, map[string]string{"config/provider-metadata.yaml": metadata}, nil))
+		if testbed.Must(t, err); m.Inputs["DOCS"] != want {
+			t.Errorf("%s: got %q", metadata, m.Inputs["DOCS"])
+		}
+	}
+}
+
 func TestAPluginTakesThePlaceOfTheLinkedProvider(t *testing.T) {
 	o := oldRepo(t, nil, nil)
 	o.Plugin = filepath.Join(o.Old, "go.mod")

@@ -36,7 +36,7 @@ func withAdded(t *testing.T, forProvider string) *resource {
 	r.cluster.targets, r.cluster.secrets = map[string]target{"main": {"net-1", true}}, map[string]map[string][]byte{"db": {"key": []byte("hunter2")}}
 	r.kind.Hooks.Arguments = func(r config.Request) error {
 		text := r.Added.String("parent") + r.Added.String("password")
-		if rules, _ := r.ForProvider["rule"].([]any); len(rules) > 0 {
+		if rules, _ := r.Resolved["rule"].([]any); len(rules) > 0 {
 			text += config.Values(rules[0].(map[string]any)).String("via")
 		}
 		r.Arguments["description"] = text
@@ -122,11 +122,11 @@ func TestAFieldThatOnlyAnInitializerCanUseIsNamedWithoutAWarning(t *testing.T) {
 func TestNoHookMakesAValueOfAReferenceThatHasNone(t *testing.T) {
 	for name, hook := range map[string]func(config.Request) error{
 		"one that takes a part": func(request config.Request) error {
-			_, request.Arguments["network_id"], _ = strings.Cut(request.ForProvider.String("networkId"), "/")
+			_, request.Arguments["network_id"], _ = strings.Cut(request.Resolved.String("networkId"), "/")
 			return nil
 		},
 		"one that checks it": func(request config.Request) error {
-			if !strings.HasPrefix(request.ForProvider.String("networkId"), "net-") {
+			if !strings.HasPrefix(request.Resolved.String("networkId"), "net-") {
 				return errors.New("no network")
 			}
 			return nil
@@ -136,10 +136,30 @@ func TestNoHookMakesAValueOfAReferenceThatHasNone(t *testing.T) {
 			r := newResource(t, "bucket", "{name: logs, networkIdRef: {name: late}}")
 			r.referToNetwork(nil)
 			r.kind.Hooks.Arguments = func(request config.Request) error {
-				equal(t, "what the hook is given", request.ForProvider["networkId"], nil)
+				equal(t, "what the hook is given", request.Resolved["networkId"], nil)
 				return hook(request)
 			}
 			r.reconcile(blocked("networkIdRef"))
 		})
 	}
+}
+
+func TestAHookAlsoGetsTheManifestAsItIsWritten(t *testing.T) {
+	r := newResource(t, "bucket", "{name: logs, networkIdRef: {name: main}}")
+	r.referToNetwork(map[string]target{"main": {"net-1", true}})
+	r.kind.Hooks.Arguments = func(request config.Request) error {
+		request.Arguments["description"] = request.ForProvider.String("networkId") + "/" + request.Resolved.String("networkId")
+		return nil
+	}
+	r.create()
+	equal(t, "the description", r.only().Fields.String("description"), "/net-1")
+}
+
+func TestAHookDoesNotKeepAGuardOnWhenATargetIsGone(t *testing.T) {
+	r := stuck(t)
+	r.referToNetwork(nil)
+	r.kind.Hooks.Arguments = func(config.Request) error { return nil }
+	r.edit("{name: logs, description: free, networkIdRef: {name: gone}}")
+	r.reconcile(updates)
+	r.reconcile(deletes)
 }

@@ -72,7 +72,7 @@ func (a adopter) withoutObject(ctx context.Context, past ownership.Title) (where
 	switch {
 	case a.deleting:
 		return provenAbsent, nil
-	case a.request.Policies.Create && (a.finder.WouldBeCalled(ctx, name, a.arguments.Config) || a.finder.GoesByArguments(ctx, name, a.arguments.Config)):
+	case a.request.Policies.Create && (a.finder.WouldBeCalled(ctx, name, a.arguments.Config) || (!a.hasOwn() && a.finder.GoesByArguments(ctx, name, a.arguments.Config))):
 		if a.hasOwn() {
 			a.report.WarnOnce(status.Adopted, a.report.Sprintf("The external name changed. Once %q is created, %q is no longer managed, and is not deleted.", name, r.ExternalName))
 		}

@@ -38,7 +38,7 @@ type arguments struct {
 	invalid error
 	// Why values are unknown, in forProvider and in initProvider.
 	unavailable, unavailableSeeds error
-	// waiting is why a field that the Arguments hook reads has no value yet. There is no telling which arguments follow from that.
+	// waiting is why an added field, or one that the Arguments hook needs, has no value yet. There is no telling which arguments follow from that.
 	waiting error
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/internal/sandbox/cloud"
 	"github.com/planewright/planewright/pkg/internal/annotation"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/status"
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -93,24 +94,18 @@ func TestANameThatFindsNothingCreatesOnlyIfTheHookGoesByTheArguments(t *testing.
 	r.kind.Hooks.ImportID = func(_ context.Context, request config.Request) (string, error) {
 		return "zone-" + request.ExternalName, nil
 	}
-	r.annotate(annotation.ExternalName, "typo")
+	r.annotate(annotation.ExternalName, "web")
 	r.reconcile(blocked("does not exist: correct the external name"))
-}
-
-func TestTheHookFindsWhatAnInterruptedCreateMade(t *testing.T) {
-	r := findingByName(t)
-	r.crashAfterCreating()
-	made := r.only().ID
-	r.put("anothers", cloud.Fields{"name": "renamed"})
-	r.edit("{name: renamed}")
-	r.decide()
-	equal(t, "the object that is found", r.Known.Record.ExternalName, made)
 
 	r = findingByName(t)
-	r.crashAfterCreating()
-	r.reconcile(upToDate)
-	r.delete()
-	r.reconcile(deletes)
+	r.annotate(annotation.ExternalName, "typo")
+	r.reconcile(blocked("does not exist: correct the external name"))
+
+	r = findingByName(t)
+	r.create()
+	r.edit("{name: other}")
+	r.annotate(annotation.ExternalName, "other")
+	r.reconcile(blocked("does not exist: correct the external name"))
 }
 
 func TestAnIDThatLacksItsAssignedPartProvesNothing(t *testing.T) {
@@ -121,4 +116,46 @@ func TestAnIDThatLacksItsAssignedPartProvesNothing(t *testing.T) {
 	r.crashAfterCreating()
 	r.reconcile(asksAboutCreate)
 	r.only()
+}
+
+func TestTheHookFindsWhatAnInterruptedCreateMade(t *testing.T) {
+	r := findingByName(t)
+	r.crashAfterCreating()
+	r.reconcile(upToDate)
+	r.delete()
+	r.reconcile(deletes)
+}
+
+func TestWhatTheHookFindsAfterACreateMayBeAnothers(t *testing.T) {
+	r := findingByName(t)
+	r.crashBeforeCreating()
+	r.put("theirs", cloud.Fields{"name": "web", "description": "keep"})
+	r.reconcile(upToDate)
+	equal(t, "the title", r.stored.Title.By, ownership.Adopted)
+	equal(t, "the description", r.only().Fields.String("description"), "keep")
+
+	r = findingByName(t)
+	r.crashBeforeCreating()
+	r.put("theirs", cloud.Fields{"name": "web"})
+	r.delete()
+	r.reconcile(asksAboutCreate.with(`"theirs" exists, but may be another resource's`))
+}
+
+func TestTheHookIsAskedAboutACreateOnlyWithItsValues(t *testing.T) {
+	for _, edit := range []string{"{name: other, parent: a}", "{name: web, parent: b}", "{name: web, parentRef: {name: late}}"} {
+		r := findingByName(t)
+		r.kind.Added, r.kind.Behaviour.IgnoreUnknownFields = kinds.Fields{addedField("parent")}, true
+		r.edit("{name: web, parent: a}")
+		r.crashAfterCreating()
+		r.put("theirs", cloud.Fields{"name": "other"})
+		r.edit(edit)
+		r.reconcile(asksAboutCreate.with("cannot be looked for"))
+	}
+}
+
+func TestAHookThatFailsHasNotFoundNothing(t *testing.T) {
+	r := findingByName(t)
+	r.crashAfterCreating()
+	r.kind.Hooks.ImportID = func(context.Context, config.Request) (string, error) { return "", errors.New("503") }
+	contains(t, problems(r.decide()), "looking for the object of the last create: 503")
 }

@@ -137,7 +137,7 @@ func (o *Operation) CheckName(ctx context.Context, report *status.Report, shared
 // Intend returns what must be stored before a create begins.
 func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
 	var arguments json.RawMessage
-	if o.search != nil || o.finder.FindsExisting() {
+	if o.search != nil {
 		if arguments, err = json.Marshal(codec.Plain(withoutSecrets(o.kind.Fields, o.config))); err != nil {
 			return k, fmt.Errorf("encoding the arguments: %w", err)
 		}
@@ -145,7 +145,7 @@ func (o *Operation) Intend(k Known, now time.Time) (_ Known, err error) {
 	if o.earlier, o.intentStarted = k.Record, now; o.Retires {
 		k.Record.Retire()
 	}
-	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, AbsentIDs: o.absentIDs, Arguments: arguments, Under: o.under}, o.Attempt, o.claim, o.annotated)
+	k.Record.Intend(record.Intent{Started: now, ProvenAbsent: o.ProvenAbsent, AbsentIDs: o.absentIDs, Arguments: arguments, Asked: o.finder.Asked(o.config), Under: o.under}, o.Attempt, o.claim, o.annotated)
 	k.Record.Use(o.uses)
 	return Known{Record: k.Record, Since: now, Claimed: o.claim != "", validated: k.validated}, nil
 }

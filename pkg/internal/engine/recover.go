@@ -3,10 +3,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	xpv2 "github.com/crossplane/crossplane/apis/v2/core/v2"
-	"github.com/zclconf/go-cty/cty"
 
 	"github.com/planewright/planewright/config"
 	"github.com/planewright/planewright/pkg/internal/annotation"
@@ -28,6 +28,8 @@ type look struct {
 	retryIsSafe bool
 	// unproven is set if only its name says that the object is the create's.
 	unproven bool
+	// existing is set if the object is the one that the resource would adopt with no create behind it.
+	existing bool
 }
 
 // recoverCreate gathers the facts about a create that left no state, and takes the step that recovery decides on.
@@ -136,46 +138,40 @@ func (l locator) lookWithoutProof(ctx context.Context, facts recovery.Facts) loo
 			return look{finding: recovery.FoundOwn, object: named, unproven: true}
 		}
 	}
-	// In a replacement, the hook would find the old object.
-	if !l.finder.FindsExisting() || !facts.SameAccount || facts.Replaces || facts.Intent.Arguments == nil {
+	// The hook would find the old object of a replacement, and another's by other values.
+	if asked := facts.Intent.Asked; asked == "" || asked != l.finder.Asked(l.arguments.Config) || !facts.SameAccount || facts.Replaces {
 		return look{finding: recovery.NoWayToLook}
 	}
-	if arguments, err := l.argumentsOfIntent(); err == nil {
-		if existing, err := l.finder.Existing(ctx, arguments); err == nil && existing.Exists() {
-			return look{finding: recovery.FoundOwn, object: existing, unproven: true}
-		}
+	switch object, err := l.finder.Existing(ctx, l.arguments.Config); {
+	case err != nil && !errors.Is(err, finder.ErrInconclusive):
+		return look{finding: recovery.LookFailed, err: err}
+	case !object.Exists():
+		return look{finding: recovery.GuessedNothing}
+	case l.deleting:
+		return look{finding: recovery.FoundUnclaimed, object: object}
+	default:
+		return look{finding: recovery.FoundOwn, object: object, existing: true}
 	}
-	return look{finding: recovery.GuessedNothing}
 }
 
-// argumentsOfIntent returns those of the create, whatever the manifest says now.
-func (l locator) argumentsOfIntent() (cty.Value, error) {
+// searchOfIntent returns the search that proved absence before the create, or nil.
+func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 	intent, current := l.record.Intent, l.arguments.Config
+	if intent.ProvenAbsent == "" {
+		return nil, nil
+	}
 	arguments, err := current, l.arguments.usable(current)
 	if intent.Arguments != nil {
 		arguments, err = decodeStored(l.kind.Schema.Body, intent.Arguments)
 	}
 	if err != nil {
-		return cty.NilVal, err
+		return nil, err
 	}
 	// The intent holds no secret, and a hook may need one.
 	for _, f := range l.kind.Fields {
 		if holdsSecret(f) {
 			arguments = values.WithAttr(arguments, f.Schema.Name, current.GetAttr(f.Schema.Name))
 		}
-	}
-	return arguments, nil
-}
-
-// searchOfIntent returns the search that proved absence before the create, or nil.
-func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
-	intent := l.record.Intent
-	if intent.ProvenAbsent == "" {
-		return nil, nil
-	}
-	arguments, err := l.argumentsOfIntent()
-	if err != nil {
-		return nil, err
 	}
 	// Another key means that the lookup or the arguments changed, and the proof is of something else.
 	search, err := l.finder.Search(ctx, arguments, l.record.Attempt)
@@ -188,6 +184,12 @@ func (l locator) searchOfIntent(ctx context.Context) (*finder.Search, error) {
 // takeCreated takes the object that our own create made.
 func (l locator) takeCreated(seen look) (whereabouts, error) {
 	name := l.finder.ExternalName(seen.object)
+	if seen.existing {
+		// It may be another's, so it gets all the checks and the late initialization of any adoption.
+		l.out.Release = l.record.Claim
+		l.record.DropIntent(false)
+		return adopter{l}.adopt(seen.object, name, ownership.Title{})
+	}
 	sighting, err := l.see(seen.object, name)
 	if err != nil {
 		return notYetKnown, err

@@ -44,7 +44,7 @@ func (s *subject) isUsed(extra codec.Extra, given cty.Value, w written) (used bo
 	if text, isText := extra.Value.(string); codec.HoldsUnknown(extra.Value) || (isText && extra.Name != "" && slices.Contains(parts, text)) {
 		return true
 	}
-	without := written{forProvider: w.forProvider, added: maps.Clone(w.added)}
+	without := written{forProvider: w.resolved, resolved: w.resolved, added: maps.Clone(w.added)}
 	delete(without.added, extra.Name)
 	extra.Without(func() {
 		other, err := s.edited(given, without)

@@ -20,8 +20,8 @@ import (
 
 // written is the spec as the Arguments hook sees it, as JSON in which any value may be codec.Unknown.
 type written struct {
-	// forProvider has the manifest's names, and added has Terraform's.
-	forProvider, added map[string]any
+	// forProvider and resolved have the manifest's names, and added has Terraform's.
+	forProvider, resolved, added map[string]any
 	// extras are the values that have an effect only if the provider's own code gives them one.
 	extras []codec.Extra
 }
@@ -76,7 +76,7 @@ func (s *subject) readWritten(reader codec.Decoder, forProvider, initProvider ma
 	}
 	resolved, enforced := read(manifest.ForProvider, kinds.ForProvider, forProvider)
 	_, seeds := read(manifest.InitProvider, kinds.InitProvider, initProvider)
-	if w.forProvider = resolved; a.invalid == nil {
+	if w.forProvider, w.resolved = forProvider, resolved; a.invalid == nil {
 		if !seeds.IsWhollyKnown() && s.record.State != nil {
 			seeds = cty.UnknownAsNull(seeds)
 		}
@@ -91,20 +91,28 @@ func (s *subject) readWritten(reader codec.Decoder, forProvider, initProvider ma
 func (s *subject) applyWritten(w written) {
 	a := s.arguments
 	given := a.Config
+	var missing error
 	if w.holdsUnknown() {
-		// The hook may make any argument of the value that is missing.
-		a.waiting = cmp.Or(a.waiting, a.unavailable)
+		missing = cmp.Or(a.waiting, a.unavailable)
 	}
-	if a.Config, a.invalid = s.edited(given, w); a.waiting != nil {
+	switch a.Config, a.invalid = s.edited(given, w); {
+	case a.invalid != nil && missing != nil:
 		// The hook may have failed for want of that value.
-		a.invalid = nil
-	} else if a.invalid == nil {
+		a.invalid, a.waiting = nil, missing
+	case missing != nil:
+		// What the hook makes of a missing value is none either.
+		for name, value := range values.Entries(given) {
+			if !value.IsWhollyKnown() {
+				a.Config = values.WithAttr(a.Config, name, value)
+			}
+		}
+	case a.invalid == nil && a.waiting == nil:
 		s.reportUnused(given, w)
 	}
 }
 
 func (w written) holdsUnknown() bool {
-	return codec.HoldsUnknown(w.forProvider) || codec.HoldsUnknown(w.added)
+	return codec.HoldsUnknown(w.resolved) || codec.HoldsUnknown(w.added)
 }
 
 // edited returns the arguments as the hook leaves them. It gets null for a value that is unknown.
@@ -116,11 +124,11 @@ func (s *subject) edited(arguments cty.Value, w written) (cty.Value, error) {
 	with := func(unknown any) (cty.Value, error) {
 		return hook.Edit("Arguments", s.kind.Schema.Body, arguments, func(arguments config.Values) error {
 			request := s.finder.Request(s.finder.Name, arguments)
-			request.ForProvider, request.Added = codec.Copy(w.forProvider, unknown), codec.Copy(w.added, unknown)
+			request.ForProvider, request.Resolved, request.Added = codec.Copy(w.forProvider, unknown), codec.Copy(w.resolved, unknown), codec.Copy(w.added, unknown)
 			return edit(request)
 		})
 	}
-	if s.request.Preview && s.arguments.waiting == nil && w.holdsUnknown() {
+	if s.request.Preview && cmp.Or(s.arguments.waiting, s.arguments.unavailable) == nil && w.holdsUnknown() {
 		return s.previewEdits(arguments, with), nil
 	}
 	edited, err := with(nil)

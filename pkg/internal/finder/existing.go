@@ -2,10 +2,14 @@ package finder
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/planewright/planewright/pkg/internal/codec"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 )
 
@@ -53,13 +57,22 @@ func (f Finder) Existing(ctx context.Context, arguments cty.Value) (lifecycle.St
 	return found, err
 }
 
-// GoesByArguments reports whether the hook gives the same answer with and without an external name.
-// If that finds nothing, the arguments have no object, whatever it is called.
+// Asked returns a digest of all that Existing goes by, or nothing if it would not ask the hook.
+func (f Finder) Asked(arguments cty.Value) string {
+	if !f.FindsExisting() || f.mayMistake(arguments) {
+		return ""
+	}
+	text, _ := json.Marshal([]any{codec.Plain(arguments), f.Added}) //nolint:errchkjson // Both hold only what JSON can.
+	return fmt.Sprintf("%.16x", sha256.Sum256(text))
+}
+
+// GoesByArguments reports whether an external name adds nothing to the arguments, so that it cannot stand for another object.
 func (f Finder) GoesByArguments(ctx context.Context, name string, arguments cty.Value) bool {
 	if !f.FindsExisting() || f.mayMistake(arguments) {
 		return false
 	}
 	named, namedErr := f.target(ctx, name, arguments)
 	unnamed, err := f.target(ctx, "", arguments)
-	return namedErr == nil && err == nil && named.ID == unnamed.ID
+	// A hook may also have no ID for a name that is mistyped.
+	return namedErr == nil && err == nil && named.ID == unnamed.ID && (named.ID == name || slices.Contains(codec.Leaves(arguments), name))
 }

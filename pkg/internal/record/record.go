@@ -113,6 +113,8 @@ type Intent struct {
 	// Arguments holds the create's arguments without secrets, because the spec may
 	// change before the object is looked for.
 	Arguments json.RawMessage `json:"arguments,omitempty"`
+	// Asked is a digest of the values by which the kind's ImportID hook found nothing before the create.
+	Asked string `json:"asked,omitempty"`
 	// Under identifies the provider configuration of the create.
 	Under string `json:"under,omitempty"`
 }
