@@ -42,7 +42,7 @@ func (w *writer) kind(k *builtKind) {
 		w.object(o, earlier[i].Earlier, api.Shared, writeExample)
 	}
 	w.history(api, earlier)
-	w.write(typesFile(api.Shared, k.FileStem()), func(dst []byte) ([]byte, error) { return gocode.SharedTypes(dst, api) })
+	w.write(typesFile(api.Shared, k.FileStem()), func(dst []byte) ([]byte, error) { return gocode.SharedTypes(dst, api), nil })
 	w.write(referenceFile(k.Kind), func(dst []byte) ([]byte, error) { return reference.Write(dst, api), nil })
 	w.write(path.Join(gocode.GroupDir(k.Group), gocode.DefinitionFile(k.Kind)), func(dst []byte) ([]byte, error) {
 		stored, err := kinds.EncodeDefinition(api.Definition)
@@ -67,7 +67,7 @@ func configExample(dst []byte, o *model.Object) []byte { return example.Write(ds
 // object writes a kind's files in one scope.
 func (w *writer) object(o *model.Object, earlier model.Earlier, shared model.Package, writeExample exampleWriter) {
 	stem := strings.ToLower(o.Kind)
-	w.write(typesFile(o.Package, stem), func(dst []byte) ([]byte, error) { return gocode.Types(dst, o, shared) })
+	w.write(typesFile(o.Package, stem), func(dst []byte) ([]byte, error) { return gocode.Types(dst, o, shared), nil })
 	file, err := crdFile(o)
 	w.write(file, func(dst []byte) ([]byte, error) { return crd.Write(dst, o, earlier), err })
 	if o.Role != model.UsageRole {

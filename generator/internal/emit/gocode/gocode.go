@@ -21,11 +21,14 @@ const (
 	kindsPath    = "github.com/planewright/planewright/pkg/kinds"
 )
 
+// aliases has the imports that do not go by their own name.
+var aliases = map[string]string{model.CrossplanePath: "xpv2", model.MetaPath: "metav1", model.ExtensionsPath: "extv1"}
+
 func newFile(path, name string) *jen.File {
 	f := jen.NewFilePathName(path, name)
-	f.ImportAlias(model.CrossplanePath, "xpv2")
-	f.ImportAlias(model.MetaPath, "metav1")
-	f.ImportAlias(model.ExtensionsPath, "extv1")
+	for importPath, alias := range aliases {
+		f.ImportAlias(importPath, alias)
+	}
 	f.ImportNames(map[string]string{
 		model.APITypesPath: "apitypes", runtimePath: "runtime", schemaPath: "schema", resourcePath: "resource", kindsPath: "kinds",
 	})

@@ -1,59 +1,61 @@
 package gocode
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dave/jennifer/jen"
 
 	"github.com/planewright/planewright/generator/internal/model"
 )
 
 // typesFile declares structs in one package.
 type typesFile struct {
-	*jen.File
+	in         model.Package
 	namespaced bool
 	// shared is the import path of the types that both scopes use.
 	shared string
-	*comments
-}
 
-// newTypesFile takes the scope apart from the package, since ClusterProviderConfig is among the namespaced kinds.
-func newTypesFile(in, shared model.Package, namespaced bool) typesFile {
-	f := typesFile{newFile(in.Path, in.Version), namespaced, shared.Path, &comments{}}
-	f.ImportAlias(shared.Path, "shared")
-	return f
+	// imports are those that the structs so far need.
+	imports []importLine
+	// fields is storage for one struct after the other.
+	fields []structField
 }
 
 // Types appends the types of a kind that are particular to its scope. shared is
 // the package of the others, if it has any.
-func Types(dst []byte, o *model.Object, shared model.Package) ([]byte, error) {
-	f := newTypesFile(o.Package, shared, o.Namespaced)
-	f.declare(o.Root, rootMarkers(o)...)
-	f.declareList(o.Kind)
+func Types(dst []byte, o *model.Object, shared model.Package) []byte {
+	// The scope is apart from the package, since ClusterProviderConfig is among the namespaced kinds.
+	f, start := &typesFile{in: o.Package, namespaced: o.Namespaced, shared: shared.Path}, len(dst)
+	dst = f.declareList(f.declare(dst, o.Root, rootMarkers(o)...), o.Kind)
 	for _, s := range o.Root.Structs()[1:] {
 		if !s.Shared {
-			f.declare(s)
+			dst = f.declare(dst, s)
 		}
 	}
-	return f.render(dst, f.File)
+	return slices.Insert(dst, start, f.head()...)
 }
 
 // SharedTypes appends the types of a kind that both scopes use. It appends
 // nothing if there are none.
-func SharedTypes(dst []byte, api *model.API) ([]byte, error) {
-	f, empty := newTypesFile(api.Shared, api.Shared, false), true
+func SharedTypes(dst []byte, api *model.API) []byte {
+	f, start := &typesFile{in: api.Shared, shared: api.Shared.Path}, len(dst)
 	for _, s := range api.Objects[0].Root.Structs() {
 		if s.Shared {
-			f.declare(s)
-			empty = false
+			dst = f.declare(dst, s)
 		}
 	}
-	if empty {
-		return dst, nil
+	if len(dst) == start {
+		return dst
 	}
-	return f.render(dst, f.File)
+	return slices.Insert(dst, start, f.head()...)
+}
+
+func (f *typesFile) head() []byte {
+	slices.SortFunc(f.imports, func(a, b importLine) int { return strings.Compare(a.path, b.path) })
+	return appendHead(nil, f.in.Version, f.imports)
 }
 
 func rootMarkers(o *model.Object) []string {
@@ -84,36 +86,40 @@ var keepQuotes = strings.NewReplacer("''", `\x27\x27`, "``", `\x60\x60`)
 
 func quote(text string) string { return keepQuotes.Replace(strconv.QuoteToASCII(text)) }
 
-func (f typesFile) declare(s *model.Struct, markers ...string) {
+func (f *typesFile) declare(dst []byte, s *model.Struct, markers ...string) []byte {
 	for _, rule := range s.Rules {
 		markers = append(markers, "validation:XValidation:rule="+quote(rule.Rule)+",message="+quote(rule.Message))
 	}
 	for i, marker := range markers {
 		markers[i] = "+kubebuilder:" + marker
 	}
-	f.comment(f.Group, s.Doc, markers...)
-	f.Type().Id(s.Name).StructFunc(func(g *jen.Group) {
-		for i := range s.Fields {
-			f.field(g, &s.Fields[i])
-		}
+	f.fields = slices.Grow(f.fields[:0], len(s.Fields))
+	for i := range s.Fields {
+		f.fields = append(f.fields, f.field(&s.Fields[i]))
+	}
+	return appendStruct(dst, comment{s.Doc, markers}, s.Name, f.fields)
+}
+
+func (f *typesFile) declareList(dst []byte, kind string) []byte {
+	c := comment{kind + "List is a list of " + kind + " objects.", []string{"+kubebuilder:object:root=true"}}
+	return appendStruct(dst, c, kind+"List", []structField{
+		{goType: f.qualifier(model.MetaPath) + "TypeMeta", json: ",inline"},
+		{goType: f.qualifier(model.MetaPath) + "ListMeta", json: "metadata,omitzero"},
+		{name: "Items", goType: "[]" + kind, json: "items"},
 	})
-	f.Line()
 }
 
-func (f typesFile) declareList(kind string) {
-	f.comment(f.Group, kind+"List is a list of "+kind+" objects.", "+kubebuilder:object:root=true")
-	f.Type().Id(kind+"List").Struct(
-		jen.Qual(model.MetaPath, "TypeMeta").Tag(jsonTag(",inline")),
-		jen.Qual(model.MetaPath, "ListMeta").Tag(jsonTag("metadata,omitzero")),
-		jen.Id("Items").Index().Id(kind).Tag(jsonTag("items")),
-	)
-	f.Line()
+func (f *typesFile) field(field *model.Field) structField {
+	out := structField{comment: comment{field.Doc, fieldMarkers(field)}, name: field.GoName, goType: f.typeOf(field), json: field.JSON}
+	if field.JSON == "" {
+		out.json = ",inline"
+	} else if !field.Always {
+		out.json += ",omitzero"
+	}
+	return out
 }
 
-func jsonTag(value string) map[string]string { return map[string]string{"json": value} }
-
-func (f typesFile) field(g *jen.Group, field *model.Field) {
-	var markers []string
+func fieldMarkers(field *model.Field) (markers []string) {
 	// controller-gen takes a field for required if it is always written.
 	if field.Required && !field.Always {
 		markers = append(markers, "+required")
@@ -131,45 +137,43 @@ func (f typesFile) field(g *jen.Group, field *model.Field) {
 	if field.Default != "" {
 		markers = append(markers, "+kubebuilder:default="+quote(field.Default))
 	}
-	f.comment(g, field.Doc, markers...)
-	line := g.Null()
-	if field.GoName != "" {
-		line.Id(field.GoName)
-		if !field.ByValue && field.Type.Collections == "" {
-			line.Op("*")
+	return markers
+}
+
+func (f *typesFile) typeOf(field *model.Field) string {
+	t, around := field.Type, ""
+	if field.GoName != "" && !field.ByValue && t.Collections == "" {
+		around = "*"
+	}
+	for _, collection := range t.Collections {
+		if collection == model.Array {
+			around += "[]"
+		} else {
+			around += "map[string]"
 		}
 	}
-	f.typeName(line, field.Type)
 	switch {
-	case field.JSON == "":
-		line.Tag(jsonTag(",inline"))
-	case field.Always:
-		line.Tag(jsonTag(field.JSON))
+	case t.Known != nil:
+		known := t.Known.In(f.namespaced)
+		return around + f.qualifier(known.Path) + known.Name
+	case t.Struct.Shared:
+		return around + f.qualifier(f.shared) + t.Struct.Name
 	default:
-		line.Tag(jsonTag(field.JSON + ",omitzero"))
+		return around + t.Struct.Name
 	}
 }
 
-func (f typesFile) typeName(line *jen.Statement, t model.Type) {
-	for _, collection := range t.Collections {
-		if collection == model.Array {
-			line.Index()
-		} else {
-			line.Map(jen.String())
-		}
+// qualifier imports a package if need be, and returns what stands before its names.
+func (f *typesFile) qualifier(importPath string) string {
+	if importPath == "" || importPath == f.in.Path {
+		return ""
 	}
-	var name model.GoType
-	switch {
-	case t.Known != nil:
-		name = t.Known.In(f.namespaced)
-	case t.Struct.Shared:
-		name = model.GoType{Path: f.shared, Name: t.Struct.Name}
-	default:
-		name.Name = t.Struct.Name
+	line := importLine{aliases[importPath], importPath}
+	if importPath == f.shared {
+		line.alias = "shared"
 	}
-	if name.Path == "" {
-		line.Id(name.Name)
-	} else {
-		line.Qual(name.Path, name.Name)
+	if !slices.Contains(f.imports, line) {
+		f.imports = append(f.imports, line)
 	}
+	return cmp.Or(line.alias, path.Base(importPath)) + "."
 }
