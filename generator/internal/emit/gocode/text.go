@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 )
 
 // The types are most of a repo's Go, and formatting them would take half of a run.
@@ -61,6 +60,7 @@ func (c comment) appendTo(dst []byte, indent string) []byte {
 }
 
 // structField is a field of a struct, with its JSON tag. An embedded one has no name.
+// The model makes all names of ASCII letters, digits and underscores, so nothing needs escaping.
 type structField struct {
 	comment
 	name, goType, json string
@@ -88,7 +88,7 @@ func appendStruct(dst []byte, c comment, name string, fields []structField) []by
 func appendAligned(dst []byte, fields []structField) []byte {
 	nameWidth := 0
 	for i := range fields {
-		nameWidth = max(nameWidth, utf8.RuneCountInString(cmp.Or(fields[i].name, fields[i].goType)))
+		nameWidth = max(nameWidth, len(cmp.Or(fields[i].name, fields[i].goType)))
 	}
 	typeWidth := 0
 	for i := range fields {
@@ -102,7 +102,7 @@ func appendAligned(dst []byte, fields []structField) []byte {
 			}
 			dst = appendCell(dst, f.goType, typeWidth)
 		}
-		dst = append(appendTag(dst, f.json), '\n')
+		dst = append(append(append(dst, "`json:\""...), f.json...), "\"`\n"...)
 	}
 	return dst
 }
@@ -110,22 +110,15 @@ func appendAligned(dst []byte, fields []structField) []byte {
 // widestType looks no further than the next embedded field, which ends the column.
 func widestType(fields []structField) (width int) {
 	for i := 0; i < len(fields) && fields[i].name != ""; i++ {
-		width = max(width, utf8.RuneCountInString(fields[i].goType))
+		width = max(width, len(fields[i].goType))
 	}
 	return width
 }
 
 func appendCell(dst []byte, text string, width int) []byte {
 	dst = append(dst, text...)
-	for range width - utf8.RuneCountInString(text) + 1 {
+	for range width - len(text) + 1 {
 		dst = append(dst, ' ')
 	}
 	return dst
-}
-
-func appendTag(dst []byte, json string) []byte {
-	if strings.Contains(json, "`") {
-		return strconv.AppendQuote(dst, "json:"+strconv.Quote(json))
-	}
-	return append(strconv.AppendQuote(append(dst, "`json:"...), json), '`')
 }
