@@ -82,14 +82,14 @@ func (b *bench) run() (err error) {
 	return err
 }
 
-// ours runs the generator on an empty folder each time.
+// ours runs the generator on an empty folder each time. Edition 1 infers nothing, like upjet.
 func (b *bench) ours(name, schema string) (r result, err error) {
 	repo, runs := b.path(name), make([]usage, b.Runs)
 	for i := range runs {
 		if err := os.RemoveAll(repo); err != nil {
 			return r, err
 		}
-		if runs[i], err = measure(b.dir, b.path("generator"), "--schema", schema, "--out", repo, "--module", module, "--include", b.Include); err != nil {
+		if runs[i], err = measure(b.dir, b.path("generator"), "--schema", schema, "--out", repo, "--module", module, "--edition", "1", "--include", b.Include); err != nil {
 			return r, err
 		}
 	}
