@@ -157,5 +157,5 @@ func TestAHookThatFailsHasNotFoundNothing(t *testing.T) {
 	r := findingByName(t)
 	r.crashAfterCreating()
 	r.kind.Hooks.ImportID = func(context.Context, config.Request) (string, error) { return "", errors.New("503") }
-	contains(t, problems(r.decide()), "looking for the object of the last create: 503")
+	contains(t, problems(r.decide()), "looking for the object of the last create: the ImportID hook: 503")
 }
