@@ -12,12 +12,13 @@ import (
 // or 6. The child inherits the environment, but with Terraform's logs off.
 // On Linux it dies with this process.
 func Binary(path string) Factory {
+	accepted := newAccepted()
 	return func(ctx context.Context) (Provider, error) {
 		process, err := child.Start(ctx, path)
 		if err != nil {
 			return nil, fmt.Errorf("starting the provider binary %s: %w", path, err)
 		}
-		return &client{host: childHost{process}, server: process.Server}, nil
+		return &client{host: childHost{process}, server: process.Server, accepted: accepted}, nil
 	}
 }
 

@@ -47,6 +47,7 @@ type host interface {
 type client struct {
 	host
 	server       server
+	accepted     accepted
 	plansDestroy bool
 	stops        atomic.Int64
 }
@@ -90,13 +91,8 @@ func (c *client) Configure(ctx context.Context, ty cty.Type, config cty.Value) (
 	if err := c.introduce(ctx); err != nil {
 		return nil, err
 	}
-	var warnings []Diagnostic
-	warn := func(d Diagnostic) { warnings = append(warnings, d) }
-	validated, err := send(ctx, c, c.server.ValidateProviderConfig, &tfprotov6.ValidateProviderConfigRequest{Config: packed})
+	warnings, err := c.validateConfig(ctx, packed)
 	if err != nil {
-		return nil, err
-	}
-	if err := report(warn, validated.Diagnostics); err != nil {
 		return warnings, err
 	}
 	configured, err := send(ctx, c, c.server.ConfigureProvider, &tfprotov6.ConfigureProviderRequest{
@@ -106,7 +102,7 @@ func (c *client) Configure(ctx context.Context, ty cty.Type, config cty.Value) (
 	if err != nil {
 		return warnings, err
 	}
-	err = report(warn, configured.Diagnostics)
+	err = report(func(d Diagnostic) { warnings = append(warnings, d) }, configured.Diagnostics)
 	return warnings, err
 }
 

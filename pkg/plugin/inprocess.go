@@ -46,6 +46,7 @@ func Protocol6(newServer func() tfprotov6.ProviderServer) Factory {
 }
 
 func inProcess(newServer func(context.Context) (server, error)) Factory {
+	accepted := newAccepted()
 	return func(ctx context.Context) (Provider, error) {
 		log.SetOutput(io.Discard)
 		h := &goroutines{ended: make(chan struct{})}
@@ -57,7 +58,7 @@ func inProcess(newServer func(context.Context) (server, error)) Factory {
 		if err != nil {
 			return nil, fmt.Errorf("starting the provider: %w", err)
 		}
-		return &client{host: h, server: h.server}, nil
+		return &client{host: h, server: h.server, accepted: accepted}, nil
 	}
 }
 

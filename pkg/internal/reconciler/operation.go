@@ -147,17 +147,22 @@ func (p *Pass) Start(op Operation) {
 	}()
 }
 
-// Finish waits a while for the call that the pass has started, and as long again for its result
-// to be stored. It reports whether the operation has ended.
+// Finish waits a while for the call that the pass has started, and reports whether the operation has ended.
+// It waits longer for the result to be stored, since a slow API server is best spared the write of a second pass.
 func (p *Pass) Finish(patience time.Duration) bool {
-	for _, step := range []chan struct{}{p.Memory.running.answered, p.Memory.running.done} {
-		select {
-		case <-step:
-		case <-time.After(patience):
-			return false
-		}
+	if op := p.Memory.running; !closesWithin(op.answered, patience) || !closesWithin(op.done, WriteTimeout/2) {
+		return false
 	}
 	p.Memory.collect()
 	p.Report.Note(status.Problem{Err: p.Memory.Failure, Reported: true, After: status.Soon})
 	return true
+}
+
+func closesWithin(signal chan struct{}, limit time.Duration) bool {
+	select {
+	case <-signal:
+		return true
+	case <-time.After(limit):
+		return false
+	}
 }

@@ -38,7 +38,13 @@ func Marshal(r Record) ([]byte, error) {
 var compressor = struct {
 	sync.Mutex
 	*gzip.Writer
-}{Writer: gzip.NewWriter(nil)}
+}{Writer: fastCompressor()}
+
+// fastCompressor has the one level that does not clear its tables for each record.
+func fastCompressor() *gzip.Writer {
+	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
+	return w
+}
 
 // Compress turns what Marshal returns into the stored form.
 func Compress(plain []byte) ([]byte, error) {
