@@ -193,6 +193,7 @@ linters:
           files: ["${config-path}/pkg/internal/controller/**", "!$test"]
           list-mode: lax
           allow:
+            - github.com/planewright/planewright/pkg/internal/background
             - github.com/planewright/planewright/config$
             - github.com/planewright/planewright/pkg/plugin
             - github.com/planewright/planewright/pkg/kinds

@@ -12,7 +12,7 @@ import (
 // or 6. The child inherits the environment, but with Terraform's logs off.
 // On Linux it dies with this process.
 func Binary(path string) Factory {
-	accepted := newAccepted()
+	accepted := &accepted{}
 	return func(ctx context.Context) (Provider, error) {
 		process, err := child.Start(ctx, path)
 		if err != nil {

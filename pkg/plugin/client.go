@@ -47,7 +47,7 @@ type host interface {
 type client struct {
 	host
 	server       server
-	accepted     accepted
+	accepted     *accepted
 	plansDestroy bool
 	stops        atomic.Int64
 }

@@ -46,7 +46,7 @@ func Protocol6(newServer func() tfprotov6.ProviderServer) Factory {
 }
 
 func inProcess(newServer func(context.Context) (server, error)) Factory {
-	accepted := newAccepted()
+	accepted := &accepted{}
 	return func(ctx context.Context) (Provider, error) {
 		log.SetOutput(io.Discard)
 		h := &goroutines{ended: make(chan struct{})}

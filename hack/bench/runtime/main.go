@@ -30,7 +30,7 @@ type bench struct {
 
 	Configs          int           `group:"configs" default:"100" help:"The count of ProviderConfigs."`
 	ConfigsPoll      time.Duration `group:"configs" help:"A poll interval in place of the provider's default, for a quicker look."`
-	ConfigsIntervals int           `group:"configs" default:"1" help:"How many poll intervals to watch."`
+	ConfigsIntervals int           `group:"configs" default:"3" help:"How many poll intervals to watch."`
 
 	AWSSize int `group:"aws" name:"aws-size" default:"300" help:"The count of resources on the emulator."`
 

@@ -96,8 +96,9 @@ func TestMetricsAndCaches(t *testing.T) {
 		return r.Resource == "secrets" && (r.Verb == "list" || r.Verb == "watch")
 	})
 	for _, r := range cached {
-		if r.Namespace != s.Provider.Namespace || r.LabelSelector != "planewright.io/record in (interim,true)" || !r.MetadataOnly {
-			t.Errorf("the provider caches more than the metadata of its records: %+v", r)
+		ofRecords := r.Namespace == s.Provider.Namespace && r.LabelSelector == "planewright.io/record in (interim,true)"
+		if !r.MetadataOnly || (!ofRecords && r.LabelSelector != "!planewright.io/record") {
+			t.Errorf("the provider watches more than the metadata of Secrets, or watches records twice: %+v", r)
 		}
 	}
 	equal(t, "the records are watched", len(cached) > 0, true)

@@ -121,7 +121,7 @@ func TestAFieldThatOnlyAnInitializerCanUseIsNamedWithoutAWarning(t *testing.T) {
 
 func TestNoHookMakesAValueOfAReferenceThatHasNone(t *testing.T) {
 	for name, hook := range map[string]func(config.Request) error{
-		"one that takes a part": func(request config.Request) error {
+		"one that takes a part": func(request config.Request) error { //nolint:unparam // It is a hook.
 			_, request.Arguments["network_id"], _ = strings.Cut(request.Resolved.String("networkId"), "/")
 			return nil
 		},
