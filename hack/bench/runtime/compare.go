@@ -52,9 +52,8 @@ func (b *bench) compareAt(ctx context.Context, subjects []subject, size int) (re
 		isLast := round == rounds-1
 		for _, i := range turns(len(subjects), round) {
 			s := subjects[i]
-			// It creates as ours does, so it only needs something to poll.
-			isTimed := s.name != planning
-			if !isTimed && !isLast {
+			// These create much as ours does, and one turn gives them something to poll.
+			if (s.name == planning || s.name == binary) && !isLast {
 				continue
 			}
 			r, err := open(ctx, s)
@@ -71,7 +70,7 @@ func (b *bench) compareAt(ctx context.Context, subjects []subject, size int) (re
 			if r.err != nil {
 				return nil, fmt.Errorf("%s: %w", s.name, r.err)
 			}
-			if isTimed {
+			if s.name != planning {
 				results[i].creates = append(results[i].creates, c)
 			}
 			progress("create round %d, %s: Ready after %.1f s, %.1f ms and %.1f writes each, %.0f MiB", round+1, s.name, c.untilReady.Seconds(), milliseconds(c.cpu), c.each.writes, c.peakMiB)

@@ -16,8 +16,11 @@ func figures[T any](all []T, figure func(T) float64) (r rounds) {
 }
 
 // over divides each round by the same round of another subject, since those two met the same machine.
+// A subject with fewer rounds had the last ones.
 func (r rounds) over(base rounds) (ratios rounds) {
-	for i := range min(len(r), len(base)) {
+	shared := min(len(r), len(base))
+	r, base = r[len(r)-shared:], base[len(base)-shared:]
+	for i := range shared {
 		if base[i] == 0 {
 			return nil
 		}
