@@ -68,10 +68,12 @@ func TestAWatchedSecretCostsARequestOnlyIfItMayHaveChanged(t *testing.T) {
 				equal(t, "whether it watches before it is needed", feed.events != nil, false)
 				versions, _ := cluster.KeepSecrets(first)
 				time.Sleep(time.Second)
+				synctest.Wait()
 				feed.show("1")
 
 				c.after(cluster, feed)
 				time.Sleep(time.Minute)
+				synctest.Wait()
 				ctx, next, _ := cluster.visit()
 				if cluster.secretReads = 0; c.reusable {
 					next.Reusable = versions
