@@ -3,7 +3,6 @@ package providerconfig
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/controller"
 	"github.com/crossplane/crossplane-runtime/v2/pkg/event"
@@ -11,12 +10,8 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrlevent "sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -105,30 +100,6 @@ func Setup(mgr ctrl.Manager, o controller.Options, events event.Recorder, of res
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).
 		For(config).
-		Watches(usage, batched{&resource.EnqueueRequestForProviderConfig{Kind: of.Config.Kind}}).
+		Watches(usage, &batched{EventHandler: &resource.EnqueueRequestForProviderConfig{Kind: of.Config.Kind}}).
 		Complete(providerconfig.NewReconciler(fittingManager{mgr}, of, providerconfig.WithLogger(o.Logger.WithValues("controller", name)), providerconfig.WithRecorder(events)))
 }
-
-// countDelay gathers changes of usages. Each count lists all of a config's usages, and writes its status.
-const countDelay = 2 * time.Second
-
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
-// batched delays the counts that usages ask for. A config that is deleted is counted at once.
-type batched struct{ handler.EventHandler }
-
-func (b batched) Create(ctx context.Context, e ctrlevent.CreateEvent, q queue) {
-	b.EventHandler.Create(ctx, e, delaying{q})
-}
-
-func (b batched) Update(ctx context.Context, e ctrlevent.UpdateEvent, q queue) {
-	b.EventHandler.Update(ctx, e, delaying{q})
-}
-
-func (b batched) Delete(ctx context.Context, e ctrlevent.DeleteEvent, q queue) {
-	b.EventHandler.Delete(ctx, e, delaying{q})
-}
-
-type delaying struct{ queue }
-
-func (d delaying) Add(request reconcile.Request) { d.AddAfter(request, countDelay) }
