@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 
@@ -58,7 +59,10 @@ func (c *client) Read(ctx context.Context, t Type, current Object) (Result, erro
 		if e.err != nil {
 			return Result{}, e.err
 		}
-		memo.request = request
+		if memo.request = request; t.Memo != nil {
+			// It is kept for long, and the encoder's buffer has room to spare.
+			request.CurrentState.MsgPack = bytes.Clone(request.CurrentState.MsgPack)
+		}
 	}
 	if same, err := c.unchanged(ctx, t, memo); same || err != nil {
 		return Result{Object: current, Unchanged: same}, err

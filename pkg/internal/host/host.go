@@ -58,7 +58,7 @@ type Host struct {
 
 // New connects to the cluster. It registers metrics and a logger for the whole process.
 func New(p Provider, f Flags) (*Host, error) {
-	spareSmallHeap()
+	paceCollector()
 	options, err := controllerOptions(p, f)
 	if err != nil {
 		return nil, err
