@@ -90,7 +90,8 @@ func TestAPlanMergesAsTheApplierWould(t *testing.T) {
 }
 
 func TestAPlanTellsDriftFromEdits(t *testing.T) {
-	s := startWith(t, harness.Options{Own: true})
+	// In the settling period, a missing object is only not visible yet.
+	s := startWith(t, harness.Options{Own: true, Flags: []string{"--settling-period=1ms"}})
 	const bucket = "{kind: Bucket, metadata: {name: logs}, spec: {forProvider: {name: logs, size: %d, readers: [%s], description: same}}}"
 	o := s.applyf(bucket, 1, "ann")
 	o.WaitReady()
