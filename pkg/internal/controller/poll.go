@@ -14,6 +14,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/plugin"
+	"github.com/planewright/planewright/pkg/schema"
 )
 
 // A plan can depend on the clock, or on the cloud, so a whole pass comes at least this often.
@@ -54,8 +55,11 @@ type polled struct {
 func (e *external) noteShown(polledAgain bool) {
 	m, a, interval := e.memory, e.assessment, e.pass.PollInterval()
 	m.shown.version = e.pass.Visit.Stored.GetResourceVersion()
+	if !e.pass.Idle || a.Action != engine.UpToDate || a.Drifted || !polledAgain || m.ledger.known.Claimed || !m.ledger.slot.Stored() || !e.inputs.watched {
+		return
+	}
 	secrets, onlyRead := e.loop.Client.KeepSecrets(&e.pass.Visit)
-	if !e.pass.Idle || a.Action != engine.UpToDate || a.Drifted || !polledAgain || m.ledger.known.Claimed || !m.ledger.slot.Stored() || !onlyRead || !e.inputs.watched {
+	if !onlyRead {
 		return
 	}
 	polls := min(maxPollsWithoutPlan, int(maxTimeWithoutPlan/interval)-1)
@@ -68,21 +72,26 @@ func (e *external) noteShown(polledAgain bool) {
 	}
 }
 
+// rest leaves the state only in its packed form.
 func (m *memory) rest(on *steady) { m.steady, m.ledger.known.State = on, lifecycle.State{} }
 
-// poll only reads the cloud, if the resource is steady.
+// wake undoes rest, and returns what the resource rested on, if anything. After an error there is no state, so a pass loads the record's.
+func (m *memory) wake(s *schema.Resource) (was *steady, err error) {
+	if was, m.steady = m.steady, nil; was != nil {
+		m.ledger.known.State, err = was.state.Unpack(s)
+	}
+	return was, err
+}
+
+// poll only reads the cloud, if the resource is steady. It must come before each pass, since it wakes the memory.
 func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result polled) {
 	m := c.loop.Recall(key)
 	if m == nil {
 		return result
 	}
-	was, targetChanged := m.steady, m.targetChanged.Swap(false)
-	if m.steady, result.wasSteady = nil, was != nil; was == nil {
-		return result
-	}
-	// A pass that has no state loads the record's.
-	var err error
-	if m.ledger.known.State, err = was.state.Unpack(c.engine.Schema); err != nil || targetChanged {
+	targetChanged := m.targetChanged.Swap(false)
+	was, err := m.wake(c.engine.Schema)
+	if result.wasSteady = was != nil; was == nil || err != nil || targetChanged {
 		return result
 	}
 	if result.version, result.secrets = m.shown.version, was.secrets; was.polls <= 0 {
