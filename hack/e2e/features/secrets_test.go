@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -138,6 +139,26 @@ func TestAValueThatIsReturnedOnceIsKept(t *testing.T) {
 	db.WaitPolls(2)
 	equal(t, "the key without the record", db.Connection()["attribute.master_key"], key)
 	s.wantWrites(writes{Creates: 1})
+}
+
+func TestWhatACreateReturnsIsPublishedBeforeTheFirstRead(t *testing.T) {
+	for name, takes := range map[string]time.Duration{"a quick create": 0, "a slow create": 2 * time.Second} {
+		t.Run(name, func(t *testing.T) {
+			s := start(t)
+			create := s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Hold: true})
+			db := s.Apply(`{kind: Database, metadata: {name: db}, spec: {writeConnectionSecretToRef: {name: out}, forProvider: {name: db}}}`)
+			<-create.Reached()
+			reads := s.Cloud.Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Error: "no reading"})
+			time.Sleep(takes)
+			create.Release()
+
+			db.WaitCondition("Synced", "False", "no reading")
+			db.WaitCondition("Ready", "False", "Creating")
+			equal(t, "the key", db.Connection()["attribute.master_key"], s.only(databaseType, "db").Key)
+			reads.Release()
+			db.WaitReady()
+		})
+	}
 }
 
 func TestANamespacedResourceReadsOnlyItsOwnSecrets(t *testing.T) {

@@ -11,11 +11,10 @@ import (
 	"github.com/crossplane/crossplane-runtime/v2/pkg/resource"
 
 	"github.com/planewright/planewright/pkg/internal/annotation"
-	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/status"
 )
 
-// quickCreate is how long a pass waits for its create, to spare a quick one the writes of a second pass.
+// quickCreate is how long a pass waits for its create, so that a quick one has its status written only once.
 // A ProviderConfig has as many workers as passes may begin in a second, so this holds no other create up.
 const quickCreate = time.Second
 
@@ -61,11 +60,7 @@ func (e *external) Create(ctx context.Context, _ resource.Managed) (managed.Exte
 	if !retires {
 		report.NothingPending()
 	}
-	if known := &e.memory.ledger.known; e.pass.Finish(quickCreate) && known.State.Exists() {
-		report.Set(engine.Readiness(&known.Record))
-		report.Note(e.show(*known))
-	}
-	e.publish(ctx)
+	e.pass.Finish(quickCreate)
 	return managed.ExternalCreation{}, nil
 }
 

@@ -82,6 +82,7 @@ func (e *external) observe(ctx context.Context) (engine.Action, error) {
 		if err := e.keeper.load(ctx); err != nil {
 			return engine.Blocked, err
 		}
+		e.publishCreated(ctx)
 	}
 	if err := e.connect(ctx); err != nil {
 		return engine.Blocked, status.Because(status.CannotConnect, err)

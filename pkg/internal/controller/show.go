@@ -7,6 +7,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -48,4 +49,17 @@ func (e *external) publish(ctx context.Context) (written bool) {
 		e.memory.ledger.known.NewObject = false
 	}
 	return written
+}
+
+// publishCreated comes before the first read of a new object, which may fail, or blank what only the create returns.
+func (e *external) publishCreated(ctx context.Context) {
+	known := &e.memory.ledger.known
+	isUnread := known.NewObject && !known.Seen && known.State.Exists() && known.Record.Title.By == ownership.Created
+	if _, published := reconciler.ConnectionKey(e.pass.Object); !published || !isUnread || e.pass.Deleting() {
+		return
+	}
+	details, err := e.engine.ConnectionDetails(known.State.Value)
+	e.pass.Report.Hide(codec.SecretsIn(e.engine.Fields, known.State.Value)...)
+	e.pass.Report.Note(err)
+	known.NewObject = !e.pass.Publish(ctx, details, true)
 }

@@ -269,7 +269,7 @@ func (s *subject) assess(ctx context.Context) (Action, error) {
 		return because(status.CannotCreate)(planner{s}.create(ctx))
 	}
 	s.out.Exists, s.out.Store = true, true
-	s.report.Set(Readiness(s.record))
+	s.report.Set(readiness(s.record))
 	return because(status.CannotUpdate)(planner{s}.converge(ctx))
 }
 

@@ -162,7 +162,7 @@ func (p planner) converge(ctx context.Context) (Action, error) {
 	}
 	p.record.Complete()
 	p.record.Use(p.arguments.uses)
-	p.report.Set(Readiness(p.record))
+	p.report.Set(readiness(p.record))
 	if p.record.Retired != nil {
 		return deleter{p}.finishReplacement(ctx, c)
 	}

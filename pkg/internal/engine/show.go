@@ -18,8 +18,8 @@ import (
 	"github.com/planewright/planewright/pkg/kinds"
 )
 
-// Readiness is the Ready condition of a resource whose record holds an object that exists.
-func Readiness(r *record.Record) xpv2.Condition {
+// readiness is the Ready condition of a resource whose record holds an object that exists.
+func readiness(r *record.Record) xpv2.Condition {
 	if r.Partial {
 		return xpv2.Creating().WithMessage("The create did not finish. Updates are to do the rest.")
 	}

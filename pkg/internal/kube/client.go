@@ -45,6 +45,8 @@ type Visit struct {
 	Stored resource.Managed
 	// BeforeStatus may change the status just before it is compared and written.
 	BeforeStatus func()
+	// StatusFollows leaves the status unwritten, because the next visit is about to write it.
+	StatusFollows bool
 	// Vanished, if set, is read and written in the place of a resource that the API server no longer has.
 	Vanished resource.Managed
 	// Reusable are the Secrets that may come from memory, if the watch still has those versions.
@@ -189,6 +191,9 @@ func (w statusWriter) Update(ctx context.Context, object client.Object, opts ...
 	mg, isManaged := object.(resource.Managed)
 	if !isManaged || v.Stored == nil {
 		return w.SubResourceWriter.Update(ctx, object, opts...)
+	}
+	if v.StatusFollows {
+		return nil
 	}
 	if v.BeforeStatus != nil {
 		v.BeforeStatus()

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/pkg/internal/kube"
+	"github.com/planewright/planewright/pkg/internal/status"
 )
 
 // Client is a kind's part of one pass.
@@ -84,12 +85,22 @@ func (l *Loop[M]) memoriesOf(key client.ObjectKey, uid types.UID) *memories[M] {
 	return m
 }
 
-// Run runs one pass through Crossplane's reconciler. newClient is not called for a resource that is gone or paused.
+// Run runs a pass through Crossplane's reconciler, and a second if Finish asks for it. It returns the last.
+// newClient is not called for a resource that is gone or paused.
 func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient func(*Pass, *M) Client) (*Pass, reconcile.Result, error) {
 	p := &Pass{Kind: l.Kind, Key: request.NamespacedName}
+	result, err := l.run(ctx, p, newClient)
+	if p.Visit.StatusFollows {
+		p = &Pass{Kind: l.Kind, Key: p.Key, Report: status.Report{Conditions: p.Report.Conditions}, isSecond: true}
+		result, err = l.run(ctx, p, newClient)
+	}
+	return p, result, err
+}
+
+func (l *Loop[M]) run(ctx context.Context, p *Pass, newClient func(*Pass, *M) Client) (reconcile.Result, error) {
 	v, err := l.vanishedAt(ctx, p.Key)
 	if err != nil {
-		return p, reconcile.Result{}, err
+		return reconcile.Result{}, err
 	} else if v != nil {
 		p.Visit.Vanished = v.object
 	}
@@ -108,7 +119,7 @@ func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient 
 		}
 		return c
 	}
-	result, err := l.crossplane.Reconcile(kube.WithVisit(context.WithValue(ctx, passKey{}, p), &p.Visit), request)
+	result, err := l.crossplane.Reconcile(kube.WithVisit(context.WithValue(ctx, passKey{}, p), &p.Visit), reconcile.Request{NamespacedName: p.Key})
 	l.logNewError(p)
 	// An operation that still runs, because someone removed the finalizer, wakes the loop when it ends.
 	if m := l.recall(p.Key); m != nil && p.Visit.Stored == nil && err == nil && m.shared.running.ended() {
@@ -120,7 +131,7 @@ func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient 
 	if v != nil {
 		l.afterVanished(ctx, v, p, err != nil || !result.IsZero())
 	}
-	return p, result, err
+	return result, err
 }
 
 type passKey struct{}

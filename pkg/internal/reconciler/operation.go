@@ -3,6 +3,7 @@ package reconciler
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	changelogs "github.com/crossplane/crossplane-runtime/v2/apis/changelogs/proto/v1alpha1"
@@ -54,6 +55,8 @@ type running struct {
 	started        time.Time
 	// answered is closed when the call has ended, and done when its result is stored too.
 	answered, done chan struct{}
+	// awaited is set while the pass that started it will see its end, and needs no waking.
+	awaited atomic.Bool
 	// These may be read once done is closed. err is fit to be shown.
 	err error
 	at  time.Time
@@ -137,8 +140,9 @@ func (p *Pass) Start(op Operation) {
 		close(r.answered)
 		k.storeResult(op, job, warned)
 		r.at = time.Now()
-		close(r.done)
-		k.Wake(key)
+		if close(r.done); !r.awaited.Load() {
+			k.Wake(key)
+		}
 		if logs := k.host.Options.ChangeLogOptions; logs != nil {
 			if err := logs.ChangeLogger.Log(context.Background(), job.Object, op.Verb.change, r.err, nil); err != nil {
 				k.host.Options.Logger.Info("Cannot send a change log entry", "error", err)
@@ -147,15 +151,23 @@ func (p *Pass) Start(op Operation) {
 	}()
 }
 
-// Finish waits a while for the call that the pass has started, and reports whether the operation has ended.
-// It waits longer for the result to be stored, since a slow API server is best spared the write of a second pass.
-func (p *Pass) Finish(patience time.Duration) bool {
-	if op := p.Memory.running; !closesWithin(op.answered, patience) || !closesWithin(op.done, WriteTimeout/2) {
-		return false
+// Finish waits a while for the call that the pass has started. If that succeeds, the pass leaves the status to a second one, which follows at once.
+// It waits longer for the result to be stored, since a slow API server is best spared a write.
+func (p *Pass) Finish(patience time.Duration) {
+	op := p.Memory.running
+	// An object that is gone after each create must not keep a worker.
+	if p.isSecond {
+		return
+	}
+	op.awaited.Store(true)
+	if !closesWithin(op.answered, patience) || !closesWithin(op.done, WriteTimeout/2) {
+		if op.awaited.Store(false); !op.ended() {
+			return
+		}
 	}
 	p.Memory.collect()
 	p.Report.Note(status.Problem{Err: p.Memory.Failure, Reported: true, After: status.Soon})
-	return true
+	p.Visit.StatusFollows = p.Memory.Failure == nil
 }
 
 func closesWithin(signal chan struct{}, limit time.Duration) bool {

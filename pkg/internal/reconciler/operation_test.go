@@ -152,32 +152,51 @@ func TestOperationsAreCountedUntilTheyAreForgotten(t *testing.T) {
 
 func TestFinishTakesTheOutcomeOfAQuickOperation(t *testing.T) {
 	for name, tc := range map[string]struct {
-		takes    time.Duration
-		err      error
-		finished bool
-		synced   string
-		wait     time.Duration
-		events   int
+		takes time.Duration
+		err   error
+		// stored has the stored Synced at the start of each pass, and at the end.
+		stored        []string
+		wait          time.Duration
+		events, wakes int
 	}{
-		"a success": {time.Millisecond, nil, true, "True", status.Soon, 0},
-		"a failure": {time.Millisecond, errRefused, true, "False: refused", status.Soon, 1},
-		"too slow":  {time.Minute, errRefused, false, "True", longOperation, 1},
+		"a success": {time.Millisecond, nil, []string{"Unknown", "Unknown", "True"}, poll, 0, 0},
+		"a failure": {time.Millisecond, errRefused, []string{"Unknown", "False: refused"}, status.Soon, 1, 0},
+		"too slow":  {time.Minute, errRefused, []string{"Unknown", "True"}, longOperation, 1, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withRig(t, func(t *testing.T, r *rig) {
+				var stored []string
 				wait := r.pass(func(p *Pass) error {
-					must(t, start(Create, func(*Job) error { time.Sleep(tc.takes); return tc.err })(p))
-					equal(t, "finished", p.Finish(time.Second), tc.finished)
-					equal(t, "busy", p.Busy(), !tc.finished)
+					if stored = append(stored, r.synced()); len(stored) == 1 {
+						must(t, start(Create, func(*Job) error { time.Sleep(tc.takes); return tc.err })(p))
+						p.Finish(time.Second)
+					}
 					return nil
 				})
-				equal(t, "the wait", wait, tc.wait)
-				equal(t, "Synced", r.synced(), tc.synced)
+				equal(t, "the wait is about right", wait >= tc.wait*9/10 && wait <= tc.wait*11/10, true)
+				equal(t, "Synced", append(stored, r.synced()), tc.stored)
+				equal(t, "Ready", r.stored().GetCondition(xpv2.TypeReady).Reason, xpv2.ReasonCreating)
 				time.Sleep(time.Hour)
 				equal(t, "events", len(r.events.take()), tc.events)
+				equal(t, "wakes", len(r.wakes.take()), tc.wakes)
 			})
 		})
 	}
+}
+
+func TestASecondPassHasNoThird(t *testing.T) {
+	withRig(t, func(t *testing.T, r *rig) {
+		passes := 0
+		r.pass(func(p *Pass) error {
+			passes++
+			must(t, start(Create, func(*Job) error { time.Sleep(time.Millisecond); return nil })(p))
+			p.Finish(time.Second)
+			return nil
+		})
+		equal(t, "passes", passes, 2)
+		time.Sleep(time.Hour)
+		equal(t, "wakes", r.wakes.take(), []string{"team/b"})
+	})
 }
 
 func TestAnOperationWaitsForAPlaceAndAnUnusedOneIsFreed(t *testing.T) {

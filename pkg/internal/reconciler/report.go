@@ -3,6 +3,7 @@ package reconciler
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -52,7 +53,7 @@ func (p *Pass) setConditions() {
 	var messages []string
 	before := between + p.Visit.Stored.GetCondition(xpv2.TypeSynced).Message + between
 	for _, problem := range p.Report.Problems {
-		if problem.Err == nil {
+		if problem.Err == nil || slices.Contains(messages, problem.Error()) {
 			continue
 		}
 		if messages = append(messages, problem.Error()); !problem.Reported && !strings.Contains(before, between+problem.Error()+between) {
