@@ -39,12 +39,10 @@ func (s *Scope) Command(subcommand string, args ...string) *exec.Cmd {
 	s.T.Helper()
 	p := s.Provider
 	kubeconfig := once(s.T, "reader of "+p.Namespace, p.addReader)
-	args = slices.Concat([]string{subcommand, "--record-namespace=" + p.Namespace, "--namespace=" + s.Namespace}, args)
-	for _, flag := range p.options.Flags {
-		if strings.HasPrefix(flag, "--plugin=") || strings.HasPrefix(flag, "--settling-period=") {
-			args = slices.Insert(args, 1, flag)
-		}
-	}
+	shared := slices.DeleteFunc(slices.Clone(p.options.Flags), func(flag string) bool {
+		return !strings.HasPrefix(flag, "--plugin=") && !strings.HasPrefix(flag, "--settling-period=")
+	})
+	args = slices.Concat([]string{subcommand, "--record-namespace=" + p.Namespace, "--namespace=" + s.Namespace}, shared, args)
 	// The sockets of plugins need a short path.
 	home, err := os.MkdirTemp("", "command")
 	testbed.Must(s.T, err)
