@@ -19,10 +19,10 @@ type meteredCloud struct {
 
 	mu    sync.Mutex
 	calls map[cloud.Op]int
-	// The next toPace reads are answered a gap apart, and last is the turn of the latest.
-	toPace int
-	gap    time.Duration
-	last   time.Time
+	// The next toPace reads are answered in groups, a gap apart, and last is the turn of the latest.
+	toPace, group int
+	gap           time.Duration
+	last          time.Time
 }
 
 func startCloud() *meteredCloud {
@@ -53,8 +53,10 @@ func (c *meteredCloud) admit(op cloud.Op, now time.Time) time.Duration {
 	if c.calls[op]++; op != cloud.Read || c.toPace == 0 {
 		return 0
 	}
-	c.toPace--
-	if c.last = c.last.Add(c.gap); c.last.Before(now) {
+	if c.toPace%c.group == 0 {
+		c.last = c.last.Add(c.gap)
+	}
+	if c.toPace--; c.last.Before(now) {
 		c.last = now
 	}
 	return c.last.Sub(now)
@@ -66,11 +68,11 @@ func (c *meteredCloud) count(op cloud.Op) int {
 	return c.calls[op]
 }
 
-// pace spreads the next reads over a time.
-func (c *meteredCloud) pace(reads int, over time.Duration) {
+// pace spreads the next reads over a time, a group at a time.
+func (c *meteredCloud) pace(reads, group int, over time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.toPace, c.gap = reads, over/time.Duration(reads)
+	c.toPace, c.group, c.gap = reads, group, over*time.Duration(group)/time.Duration(reads)
 }
 
 func (c *meteredCloud) isPacing() bool {

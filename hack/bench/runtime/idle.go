@@ -27,7 +27,8 @@ func roundLength(interval time.Duration) time.Duration {
 // startPolling starts the provider on resources that exist. It would read them all at once, and so again
 // after each interval, if the cloud did not spread its first answers over one.
 func (r *run) startPolling(size int, interval time.Duration, flags ...string) {
-	r.cloud.pace(size, interval)
+	// Ours polls ten at a time, which saves wake-ups. The peer is to have that too.
+	r.cloud.pace(size, 10, interval)
 	r.start(slices.Concat(unthrottled, flags, []string{"--poll=" + interval.String()})...)
 }
 
