@@ -81,7 +81,7 @@ type Trap[C any] struct {
 	match      func(C) bool
 	after      bool
 	status     int
-	cut        bool
+	cut, stall bool
 	reached    chan struct{}
 	reach, end sync.Once
 	held       atomic.Int64
@@ -95,6 +95,11 @@ func (p *Proxy[C]) HoldRequests(match func(C) bool) *Trap[C] { return p.set(&Tra
 // HoldReplies lets matching requests take effect, and keeps back their replies.
 func (p *Proxy[C]) HoldReplies(match func(C) bool) *Trap[C] {
 	return p.set(&Trap[C]{match: match, after: true})
+}
+
+// Stall keeps back what more comes of the replies to matching requests, such as the events of a watch that has begun.
+func (p *Proxy[C]) Stall(match func(C) bool) *Trap[C] {
+	return p.set(&Trap[C]{match: match, stall: true})
 }
 
 // Refuse answers matching requests with an HTTP status.
@@ -138,16 +143,33 @@ func (p *Proxy[C]) arrive(call C) (index int, trap *Trap[C]) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.log = append(p.log, Exchange[C]{Call: call})
+	return len(p.log) - 1, p.trapOf(call, false)
+}
+
+// trapOf needs the lock.
+func (p *Proxy[C]) trapOf(call C, stall bool) *Trap[C] {
 	for _, t := range p.traps {
-		if !isClosed(t.ended) && t.match(call) {
-			return len(p.log) - 1, t
+		if t.stall == stall && !isClosed(t.ended) && t.match(call) {
+			return t
 		}
 	}
-	return len(p.log) - 1, nil
+	return nil
+}
+
+// stallable is the body of a reply. It calls wait before it hands on what it has read.
+type stallable struct {
+	io.ReadCloser
+	wait func()
+}
+
+func (s stallable) Read(into []byte) (int, error) {
+	defer s.wait()
+	return s.ReadCloser.Read(into)
 }
 
 func (p *Proxy[C]) serve(w http.ResponseWriter, r *http.Request) {
-	index, trap := p.arrive(p.describe(r))
+	call := p.describe(r)
+	index, trap := p.arrive(call)
 	if trap != nil && !trap.after {
 		trap.reach.Do(func() { close(trap.reached) })
 		switch {
@@ -163,6 +185,14 @@ func (p *Proxy[C]) serve(w http.ResponseWriter, r *http.Request) {
 		p.mu.Lock()
 		p.log[index].Status = reply.StatusCode
 		p.mu.Unlock()
+		reply.Body = stallable{reply.Body, func() {
+			p.mu.Lock()
+			stall := p.trapOf(call, true)
+			if p.mu.Unlock(); stall != nil {
+				stall.reach.Do(func() { close(stall.reached) })
+				p.hold(r.Context(), stall)
+			}
+		}}
 		if trap != nil && trap.after {
 			trap.reach.Do(func() { close(trap.reached) })
 			if !p.hold(r.Context(), trap) {

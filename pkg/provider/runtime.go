@@ -75,6 +75,7 @@ func newRuntime(p readonly.Parts, f flags) (rt *controller.Runtime, err error) {
 		// An instance outlives the wait between two polls.
 		IdleTimeout: max(2*f.Poll, time.Minute), OnCall: observeCall,
 	})
+	rt.Timetable.Instances = f.MaxInstances
 	rt.Configs = &providerconfig.Resolver{
 		Finder: rt.ConfigFinder(), Provider: rt.Settings, HandWritten: p.HandWritten, Setup: rt.Config.Setup,
 		Reuse: min(f.Poll/2, credentialsReuse), Superseded: rt.Pool.Retire,

@@ -11,6 +11,15 @@ import (
 	"github.com/planewright/planewright/internal/testbed/harness"
 )
 
+func watchesSecrets(r harness.Request) bool {
+	return r.Verb == "watch" && r.LabelSelector == "!planewright.io/record"
+}
+
+func (s sandbox) waitForWatchOfSecrets() {
+	s.T.Helper()
+	s.WaitFor("a watch of Secrets", func() bool { return len(s.Provider.API.Calls(watchesSecrets)) > 0 })
+}
+
 func TestAnIdlePollReadsOnceAndWritesNothing(t *testing.T) {
 	for _, form := range []harness.Form{harness.SDKv2, harness.Linked, harness.Binary5} {
 		t.Run(string(form), func(t *testing.T) {
@@ -18,9 +27,7 @@ func TestAnIdlePollReadsOnceAndWritesNothing(t *testing.T) {
 			bucket := s.ready(`{kind: Bucket, metadata: {name: b}, spec: {forProvider: {name: b, readers: [ann, bob], tags: {a: b}, retention: {keepDays: 7}}, writeConnectionSecretToRef: {name: b}}}`)
 			s.Object("ProviderConfig", s.Namespace).WaitField("status.users", "1")
 			bucket.WaitEvent("Created")
-			s.WaitFor("a watch of Secrets", func() bool {
-				return len(s.Provider.API.Calls(func(r harness.Request) bool { return r.Verb == "watch" && r.LabelSelector == "!planewright.io/record" })) > 0
-			})
+			s.waitForWatchOfSecrets()
 			bucket.WaitPolls(3)
 			calls := func(operation string) int {
 				return int(s.Provider.Pod().Metric(t, "planewright_terraform_calls_total", `operation="`+operation+`"`))
@@ -43,6 +50,21 @@ func TestAnIdlePollReadsOnceAndWritesNothing(t *testing.T) {
 			equal(t, "the writes to the API server", fmt.Sprint(s.Provider.Writes()[written:]), "[]")
 		})
 	}
+}
+
+// A rotation changes the Secret and the cloud, which is no drift.
+func TestAnOldSecretIsNotWrittenBackWhileTheWatchLags(t *testing.T) {
+	s := startWith(t, harness.Options{Own: true})
+	s.PutSecret("in", map[string]string{"password": "the-old-password"})
+	db := s.ready(`{kind: Database, metadata: {name: db}, spec: {forProvider: {name: db, passwordSecretRef: {name: in, key: password}}}}`)
+	s.waitForWatchOfSecrets()
+	db.WaitPolls(3)
+
+	defer s.Provider.API.Stall(watchesSecrets).Release()
+	s.PutSecret("in", map[string]string{"password": "the-new-password"})
+	s.Cloud.Change(databaseType, s.only(databaseType, "db").ID, cloud.Fields{"password": "the-new-password"})
+	db.WaitPolls(3)
+	s.wantWrites(writes{Creates: 1})
 }
 
 func TestAPlanThatDependsOnTheClockFires(t *testing.T) {

@@ -14,10 +14,13 @@ const (
 	leeway = 0.05
 )
 
-// Timetable says when each resource is polled. It spreads all polls evenly over their interval, one login after the
-// other. So if there are more logins than instances of the Terraform provider, each starts one once in an interval.
-// The zero value is ready for use.
+// Timetable says when each resource is polled. It spreads the polls of each login over their whole interval, since
+// clouds throttle by account. But if there are more logins than instances of the Terraform provider, they take
+// turns, so that each starts one only once in an interval.
 type Timetable struct {
+	// Instances is how many there may be.
+	Instances int
+
 	mu sync.Mutex
 	// offset is a share of the interval. It keeps processes from polling in step.
 	offset float64
@@ -55,8 +58,12 @@ func (t *Timetable) Wait(seat *Seat, name string, now time.Time, interval time.D
 	}
 	l := seat.login
 	groups := (l.seats + groupSize - 1) / groupSize
-	place := l.before + int(seat.rank*float64(groups))*l.seats/groups
-	return untilShare(t.offset+float64(place)/float64(t.seats), now, interval)
+	group, start := int(seat.rank*float64(groups)), float64(l.before)/float64(t.seats)
+	share := (float64(group) + start) / float64(groups)
+	if len(t.order) > t.Instances {
+		share = start + float64(group*l.seats/groups)/float64(t.seats)
+	}
+	return untilShare(t.offset+share, now, interval)
 }
 
 // untilShare returns the time until some share of an interval has next gone by. A moment that is very near counts as just missed.

@@ -34,8 +34,8 @@ func seatAll(table *Timetable, counts ...int) (all []*seated) {
 	return all
 }
 
-func TestThePollsOfALoginFollowEachOther(t *testing.T) {
-	all := seatAll(&Timetable{}, append(slices.Repeat([]int{10, 45}, 50), 3000)...)
+func TestLoginsTakeTurnsIfTheyAreMoreThanTheInstances(t *testing.T) {
+	all := seatAll(&Timetable{Instances: 100}, append(slices.Repeat([]int{10, 45}, 50), 3000)...)
 	turns := slices.CompactFunc(all, func(a, b *seated) bool { return a.name == b.name })
 	// The interval may begin in the middle of one login's turn.
 	if len(turns) != 101 && len(turns) != 102 {
@@ -44,13 +44,27 @@ func TestThePollsOfALoginFollowEachOther(t *testing.T) {
 }
 
 func TestPollsAreSpreadOverTheInterval(t *testing.T) {
-	for _, counts := range [][]int{{12000}, {6000, 6000}, slices.Repeat([]int{10}, 1200)} {
+	for _, counts := range [][]int{{12000}, {6000, 6000}, slices.Repeat([]int{300}, 40), slices.Repeat([]int{10}, 1200)} {
 		var quarters [4]int
-		for _, s := range seatAll(&Timetable{}, counts...) {
+		for _, s := range seatAll(&Timetable{Instances: 16}, counts...) {
 			quarters[s.wait%time.Hour/(15*time.Minute)]++
 		}
 		if slices.Min(quarters[:]) < 2500 || slices.Max(quarters[:]) > 3500 {
 			t.Errorf("%d logins: the quarters have %v polls", len(counts), quarters)
+		}
+	}
+}
+
+func TestALoginWithAnInstanceOfItsOwnHasTheWholeInterval(t *testing.T) {
+	quarters := map[string][4]int{}
+	for _, s := range seatAll(&Timetable{Instances: 10}, slices.Repeat([]int{2000}, 10)...) {
+		of := quarters[s.name]
+		of[s.wait%time.Hour/(15*time.Minute)]++
+		quarters[s.name] = of
+	}
+	for name, of := range quarters {
+		if slices.Min(of[:]) < 350 || slices.Max(of[:]) > 650 {
+			t.Errorf("the quarters of login %s have %v polls", name, of)
 		}
 	}
 }

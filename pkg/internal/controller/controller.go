@@ -42,15 +42,15 @@ type Runtime struct {
 	// Config is where the author's hooks are.
 	Config *config.Provider
 	// Targets reads the targets of references.
-	Targets reference.Targets
-	Configs *providerconfig.Resolver
-	Pool    *pool.Pool
+	Targets   reference.Targets
+	Configs   *providerconfig.Resolver
+	Pool      *pool.Pool
+	Timetable background.Timetable
 
 	// watchers wakes a resource for its targets, and waiters for its referrers.
 	watchers, waiters reference.Watchers
 	served            sync.Map // of *controller, by schema.GroupKind
 	lastDeletion      latest
-	timetable         background.Timetable
 }
 
 // controller reconciles one kind in one scope.
@@ -128,7 +128,7 @@ func (c *controller) Reconcile(ctx context.Context, request reconcile.Request) (
 		c.watchers.Watch(c.target(pass.Key), nil, nil)
 	}
 	if before != nil && before != c.loop.Recall(pass.Key) {
-		c.timetable.Leave(&before.seat)
+		c.Timetable.Leave(&before.seat)
 	}
 	if pass.Idle && result.RequeueAfter > 0 && e.settings != nil {
 		result.RequeueAfter = c.untilPoll(e.memory, pass.Object, e.settings, pass.PollInterval())

@@ -147,6 +147,10 @@ func (e *external) assess(ctx context.Context) (*engine.Assessment, error) {
 	for {
 		r.Resource, r.Known = e.keeper.marks(), l.known
 		a := e.engine.Assess(ctx, r)
+		// Only a plan with no change may rest on Secrets from memory. An old password must never be written back.
+		if a.Action != engine.UpToDate && p.Visit.ReadAfresh() {
+			continue
+		}
 		take := e.take
 		if e.assessment = a; a.Acquisition != nil {
 			take = e.acquire

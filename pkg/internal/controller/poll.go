@@ -27,8 +27,8 @@ const (
 // needs only to read the cloud: the same state and the same spec give the same plan.
 type steady struct {
 	settings string
-	// secrets has the version of each Secret that the pass read.
-	secrets  []kube.SecretVersion
+	// secrets are those that the pass read.
+	secrets  []kube.KeptSecret
 	interval time.Duration
 	// polls is how many may yet go without a plan.
 	polls int
@@ -43,7 +43,7 @@ type polled struct {
 	wasSteady bool
 	// version and secrets are what a steady resource rested on, unless a target has changed since.
 	version string
-	secrets []kube.SecretVersion
+	secrets []kube.KeptSecret
 	// reading is a change that it found, which the pass need not read again, with the state and the settings of that read.
 	reading  *engine.Reading
 	state    *lifecycle.Stored
@@ -134,7 +134,7 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 
 // untilPoll goes by the ProviderConfig and not by its settings, which change with each token.
 func (c *controller) untilPoll(m *memory, mg resource.Managed, settings *providerconfig.Settings, interval time.Duration) time.Duration {
-	return c.timetable.Wait(&m.seat, reconciler.ConfigOf(mg)+settings.Variant, time.Now(), interval)
+	return c.Timetable.Wait(&m.seat, reconciler.ConfigOf(mg)+settings.Variant, time.Now(), interval)
 }
 
 // targetChanged asks for a whole pass.

@@ -50,14 +50,14 @@ type Visit struct {
 	// Vanished, if set, is read and written in the place of a resource that the API server no longer has.
 	Vanished resource.Managed
 	// Reusable are the Secrets that may come from memory, if the watch still has those versions.
-	Reusable []SecretVersion
+	Reusable []KeptSecret
 
 	// secrets has those that were read since the last write. It has nil for one that does not exist.
-	secrets map[client.ObjectKey]*corev1.Secret
-	wrote   bool
+	secrets       map[client.ObjectKey]*corev1.Secret
+	wrote, reused bool
 }
 
-func (v *Visit) forgetSecrets() { v.secrets, v.wrote = nil, true }
+func (v *Visit) forgetSecrets() { v.secrets, v.Reusable, v.wrote = nil, nil, true }
 
 type visitKey struct{}
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"unique"
 
 	corev1 "k8s.io/api/core/v1"
 	kerrors "k8s.io/apimachinery/pkg/api/errors"
@@ -58,10 +59,13 @@ func (c *Client) getSecret(ctx context.Context, key client.ObjectKey, into *core
 
 // readSecret returns nil for one that does not exist.
 func (c *Client) readSecret(ctx context.Context, key client.ObjectKey, v *Visit) (*corev1.Secret, error) {
-	if kept := c.Secrets.content(key); kept != nil && !v.wrote && slices.Contains(v.Reusable, SecretVersion{key, kept.ResourceVersion}) {
-		return kept, nil
-	}
 	secret := &corev1.Secret{}
+	if i := slices.IndexFunc(v.Reusable, func(kept KeptSecret) bool { return kept.key == key }); i >= 0 && c.Secrets.confirms(v.Reusable[i]) {
+		if v.reused = true; v.Reusable[i].version == "" {
+			return nil, nil
+		}
+		return secret, secret.Unmarshal([]byte(v.Reusable[i].encoded.Value()))
+	}
 	if err := c.Client.Get(ctx, key, secret); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
@@ -70,33 +74,47 @@ func (c *Client) readSecret(ctx context.Context, key client.ObjectKey, v *Visit)
 	return secret, nil
 }
 
-// SecretVersion is that of a Secret when it was read. It is empty for one that did not exist.
-type SecretVersion struct {
+// ReadAfresh has a visit take no more Secrets from memory, since a watch can lag. It reports whether it has taken any.
+func (v *Visit) ReadAfresh() (reused bool) {
+	if reused, v.reused, v.Reusable = v.reused, false, nil; reused {
+		v.secrets = nil
+	}
+	return reused
+}
+
+// KeptSecret is a Secret as it was read. Its version is empty if it did not exist.
+type KeptSecret struct {
 	key     client.ObjectKey
 	version string
+	// encoded is in memory once, however many keep it, and goes with the last of them.
+	encoded unique.Handle[string]
 }
 
-// KeepSecrets keeps the Secrets that a visit has read for later ones. It returns their versions, and whether that is all of them.
-func (c *Client) KeepSecrets(v *Visit) (versions []SecretVersion, complete bool) {
+// KeepSecrets returns the Secrets that a visit has read, for later ones, and whether that is all of them.
+func (c *Client) KeepSecrets(v *Visit) (all []KeptSecret, complete bool) {
 	for key, secret := range v.secrets {
-		read := SecretVersion{key: key}
+		c.Secrets.begin()
+		kept := KeptSecret{key: key}
 		if secret != nil {
-			read.version = secret.ResourceVersion
-			c.Secrets.keep(secret)
+			encoded, err := secret.Marshal()
+			if err != nil {
+				return nil, false
+			}
+			kept.version, kept.encoded = secret.ResourceVersion, unique.Make(string(encoded))
 		}
-		versions = append(versions, read)
+		all = append(all, kept)
 	}
-	return versions, !v.wrote
+	return all, !v.wrote
 }
 
-// SecretsAreAt reports whether Secrets still have those versions. It asks the API server about one that the watch does not confirm.
-func (c *Client) SecretsAreAt(ctx context.Context, versions []SecretVersion) bool {
-	for _, was := range versions {
-		if version, known := c.Secrets.version(was.key); known && version == was.version {
+// SecretsAreAt reports whether Secrets are still as they were kept. It asks the API server about one that the watch does not confirm.
+func (c *Client) SecretsAreAt(ctx context.Context, all []KeptSecret) bool {
+	for _, kept := range all {
+		if c.Secrets.confirms(kept) {
 			continue
 		}
 		var secret corev1.Secret
-		if err := c.Client.Get(ctx, was.key, &secret); client.IgnoreNotFound(err) != nil || secret.ResourceVersion != was.version {
+		if err := c.Client.Get(ctx, kept.key, &secret); client.IgnoreNotFound(err) != nil || secret.ResourceVersion != kept.version {
 			return false
 		}
 	}

@@ -5,53 +5,69 @@ import (
 	"sync"
 	"sync/atomic"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
 	toolscache "k8s.io/client-go/tools/cache"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// SecretWatch spares idle polls their requests for Secrets. It watches the versions of all
-// Secrets, and has the contents of only those that it is given. While it is not current,
-// for want of rights or of the API server, it knows nothing. So does a nil one.
+// SecretWatch has the versions of all Secrets, which spares idle polls their requests. While
+// it is not current, for want of rights or of the API server, it knows nothing. So does a nil one.
 type SecretWatch struct {
 	informer toolscache.SharedIndexInformer
-	// needed is closed when it is given one. Many providers never have a Secret to watch.
-	needed   chan struct{}
-	need     sync.Once
-	watching atomic.Bool
-	contents sync.Map // of *corev1.Secret, by client.ObjectKey
+	// needed is closed when the first Secret is kept. Many providers never have one.
+	needed  chan struct{}
+	need    sync.Once
+	latest  atomic.Pointer[stream]
+	failing atomic.Bool
 }
 
-// NewSecretWatch takes the Secrets of all namespaces, and a label selector. failed is told of the first error.
+// stream is one watch request. The informer tells nobody when one ends, and may wait for a minute before the next.
+type stream struct {
+	watch.Interface
+	stopped atomic.Bool
+	// outdated is the informer's version, if the stream begins with all objects. Those are in place once that has changed.
+	outdated *string
+}
+
+func (s *stream) Stop() {
+	s.stopped.Store(true)
+	s.Interface.Stop()
+}
+
+// NewSecretWatch takes the Secrets of all namespaces, and a label selector. failed is told of the first error of each outage.
 func NewSecretWatch(secrets metadata.ResourceInterface, selector string, failed func(error)) (*SecretWatch, error) {
 	w := &SecretWatch{needed: make(chan struct{})}
 	w.informer = toolscache.NewSharedIndexInformer(toolscache.ToListWatcherWithWatchListSemantics(&toolscache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			options.LabelSelector = selector
-			w.watching.Store(false)
 			return secrets.List(ctx, options)
 		},
 		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 			options.LabelSelector = selector
 			events, err := secrets.Watch(ctx, options)
-			w.watching.Store(err == nil)
-			return events, err
+			if err != nil {
+				return nil, err
+			}
+			s := &stream{Interface: events}
+			if ptr.Deref(options.SendInitialEvents, false) {
+				s.outdated = new(w.informer.LastSyncResourceVersion())
+			}
+			w.latest.Store(s)
+			w.failing.Store(false)
+			return s, nil
 		},
 	}, secrets), &metav1.PartialObjectMetadata{}, 0, nil)
-	var first sync.Once
 	err := w.informer.SetWatchErrorHandler(func(_ *toolscache.Reflector, err error) {
-		w.watching.Store(false)
-		first.Do(func() { failed(err) })
+		if !w.failing.Swap(true) {
+			failed(err)
+		}
 	})
 	if err == nil {
 		err = w.informer.SetTransform(onlyVersion)
-	}
-	if err == nil {
-		_, err = w.informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{UpdateFunc: func(_, now any) { w.dropOutdated(now) }, DeleteFunc: w.dropOutdated})
 	}
 	return w, err
 }
@@ -64,13 +80,6 @@ func onlyVersion(object any) (any, error) {
 	return object, nil
 }
 
-func (w *SecretWatch) dropOutdated(object any) {
-	name, _ := toolscache.DeletionHandlingObjectToName(object) // The informer has only Secrets.
-	if key := name.AsNamespacedName(); w.content(key) == nil {
-		w.contents.Delete(key)
-	}
-}
-
 // Start watches from when it is first needed until ctx ends.
 func (w *SecretWatch) Start(ctx context.Context) error {
 	select {
@@ -81,34 +90,25 @@ func (w *SecretWatch) Start(ctx context.Context) error {
 	return nil
 }
 
-func (w *SecretWatch) keep(secret *corev1.Secret) {
+func (w *SecretWatch) begin() {
 	if w != nil {
 		w.need.Do(func() { close(w.needed) })
-		w.contents.Store(client.ObjectKeyFromObject(secret), secret)
 	}
 }
 
-// version is empty for a Secret that does not exist.
-func (w *SecretWatch) version(key client.ObjectKey) (version string, known bool) {
-	if w == nil || !w.watching.Load() || !w.informer.HasSynced() {
-		return "", false
-	}
-	cached, _, err := w.informer.GetStore().GetByKey(key.String())
-	if secret, exists := cached.(*metav1.PartialObjectMetadata); exists {
-		version = secret.ResourceVersion
-	}
-	return version, err == nil
+func (w *SecretWatch) isCurrent() bool {
+	s := w.latest.Load()
+	return s != nil && !s.stopped.Load() && w.informer.HasSynced() && (s.outdated == nil || *s.outdated != w.informer.LastSyncResourceVersion())
 }
 
-// content returns a Secret that was kept and has not changed since, or nil. It must not be changed.
-func (w *SecretWatch) content(key client.ObjectKey) *corev1.Secret {
-	version, known := w.version(key)
-	if !known {
-		return nil
+// confirms reports whether a Secret is known to be as it was kept.
+func (w *SecretWatch) confirms(kept KeptSecret) bool {
+	if w == nil || !w.isCurrent() {
+		return false
 	}
-	kept, _ := w.contents.Load(key)
-	if secret, ok := kept.(*corev1.Secret); ok && secret.ResourceVersion == version {
-		return secret
+	cached, _, err := w.informer.GetStore().GetByKey(kept.key.String())
+	if secret, exists := cached.(client.Object); exists {
+		return secret.GetResourceVersion() == kept.version
 	}
-	return nil
+	return err == nil && kept.version == ""
 }

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	kerrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata"
@@ -16,13 +17,20 @@ import (
 // secretFeed shows a watch only what a test sends it.
 type secretFeed struct {
 	metadata.ResourceInterface
-	events *watch.FakeWatcher
-	err    error
+	events    *watch.FakeWatcher
+	err       error
+	listTakes time.Duration
+	// streams has a watch begin with all objects, in the place of a list.
+	streams bool
 }
 
-func (*secretFeed) IsWatchListSemanticsUnSupported() bool { return true }
+func (f *secretFeed) IsWatchListSemanticsUnSupported() bool { return !f.streams }
 
-func (f *secretFeed) List(context.Context, metav1.ListOptions) (*metav1.PartialObjectMetadataList, error) {
+func (f *secretFeed) List(ctx context.Context, _ metav1.ListOptions) (*metav1.PartialObjectMetadataList, error) {
+	select {
+	case <-time.After(f.listTakes):
+	case <-ctx.Done():
+	}
 	return &metav1.PartialObjectMetadataList{}, f.err
 }
 
@@ -53,6 +61,11 @@ func TestAWatchedSecretCostsARequestOnlyIfItMayHaveChanged(t *testing.T) {
 			f.events.Stop()
 			must(c.t, c.direct.Update(c.t.Context(), secret("team", "s", "two")))
 		}, true, "two", 2},
+		"the API server ends the watch, and is slow to list": {func(c *cluster, f *secretFeed) {
+			f.listTakes = time.Hour
+			f.events.Error(&kerrors.NewResourceExpired("too old").ErrStatus)
+			must(c.t, c.direct.Update(c.t.Context(), secret("team", "s", "two")))
+		}, true, "two", 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -81,8 +94,41 @@ func TestAWatchedSecretCostsARequestOnlyIfItMayHaveChanged(t *testing.T) {
 				equal(t, "whether the versions hold", cluster.SecretsAreAt(ctx, versions), c.value == "one")
 				equal(t, "the value", cluster.value(ctx, "s"), c.value)
 				equal(t, "the reads", cluster.secretReads, c.reads)
+				equal(t, "whether it came from memory", next.ReadAfresh(), c.reads == 0)
+				cluster.value(ctx, "s")
+				equal(t, "the reads, with one afresh", cluster.secretReads, max(c.reads, 1))
 				equal(t, "whether one failure was told", failures == 1, feed.err != nil)
 			})
 		})
 	}
+}
+
+func TestAWatchThatBeginsWithAllObjectsCountsOnceItHasThem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		cluster, feed := newCluster(t, &typed{}), &secretFeed{streams: true}
+		var err error
+		cluster.Secrets, err = kube.NewSecretWatch(feed, "", func(error) {})
+		must(t, err)
+		go func() { _ = cluster.Secrets.Start(t.Context()) }()
+		must(t, cluster.direct.Create(t.Context(), secret("team", "s", "one")))
+		ctx, first, _ := cluster.visit()
+		cluster.value(ctx, "s")
+		kept, _ := cluster.KeepSecrets(first)
+		reads := func() int {
+			time.Sleep(time.Minute)
+			synctest.Wait()
+			cluster.secretReads = 0
+			cluster.SecretsAreAt(ctx, kept)
+			return cluster.secretReads
+		}
+		for _, version := range []string{"10", "20"} {
+			equal(t, "the reads before all have come", reads(), 1)
+			feed.show("1")
+			feed.events.Action(watch.Bookmark, &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+				ResourceVersion: version, Annotations: map[string]string{metav1.InitialEventsAnnotationKey: "true"},
+			}})
+			equal(t, "the reads after", reads(), 0)
+			feed.events.Error(&kerrors.NewResourceExpired("too old").ErrStatus)
+		}
+	})
 }
