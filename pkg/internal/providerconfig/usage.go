@@ -11,7 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -99,7 +101,7 @@ func Setup(mgr ctrl.Manager, o controller.Options, events event.Recorder, of res
 	return ctrl.NewControllerManagedBy(mgr).
 		Named(name).
 		WithOptions(o.ForControllerRuntime()).
-		For(config).
+		For(config, builder.WithPredicates(predicate.Funcs{UpdateFunc: asksForCount})).
 		Watches(usage, &batched{EventHandler: &resource.EnqueueRequestForProviderConfig{Kind: of.Config.Kind}}).
 		Complete(providerconfig.NewReconciler(fittingManager{mgr}, of, providerconfig.WithLogger(o.Logger.WithValues("controller", name)), providerconfig.WithRecorder(events)))
 }
