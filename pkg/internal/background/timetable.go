@@ -15,7 +15,7 @@ const (
 )
 
 // Timetable says when each resource is polled. It spreads the polls of each login over their whole interval, since
-// clouds throttle by account. But if there are more logins than instances of the Terraform provider, they take
+// clouds throttle by account. But if there are too many logins for the instances of the Terraform provider, they take
 // turns, so that each starts one only once in an interval.
 type Timetable struct {
 	// Instances is how many there may be.
@@ -60,7 +60,8 @@ func (t *Timetable) Wait(seat *Seat, name string, now time.Time, interval time.D
 	groups := (l.seats + groupSize - 1) / groupSize
 	group, start := int(seat.rank*float64(groups)), float64(l.before)/float64(t.seats)
 	share := (float64(group) + start) / float64(groups)
-	if len(t.order) > t.Instances {
+	// One instance is left for a spare, or for a login that has no seats.
+	if len(t.order) >= t.Instances {
 		share = start + float64(group*l.seats/groups)/float64(t.seats)
 	}
 	return untilShare(t.offset+share, now, interval)

@@ -34,8 +34,8 @@ func seatAll(table *Timetable, counts ...int) (all []*seated) {
 	return all
 }
 
-func TestLoginsTakeTurnsIfTheyAreMoreThanTheInstances(t *testing.T) {
-	all := seatAll(&Timetable{Instances: 100}, append(slices.Repeat([]int{10, 45}, 50), 3000)...)
+func TestLoginsTakeTurnsIfTheyWouldTakeAllInstances(t *testing.T) {
+	all := seatAll(&Timetable{Instances: 101}, append(slices.Repeat([]int{10, 45}, 50), 3000)...)
 	turns := slices.CompactFunc(all, func(a, b *seated) bool { return a.name == b.name })
 	// The interval may begin in the middle of one login's turn.
 	if len(turns) != 101 && len(turns) != 102 {
@@ -57,7 +57,7 @@ func TestPollsAreSpreadOverTheInterval(t *testing.T) {
 
 func TestALoginWithAnInstanceOfItsOwnHasTheWholeInterval(t *testing.T) {
 	quarters := map[string][4]int{}
-	for _, s := range seatAll(&Timetable{Instances: 10}, slices.Repeat([]int{2000}, 10)...) {
+	for _, s := range seatAll(&Timetable{Instances: 11}, slices.Repeat([]int{2000}, 10)...) {
 		of := quarters[s.name]
 		of[s.wait%time.Hour/(15*time.Minute)]++
 		quarters[s.name] = of
@@ -70,10 +70,11 @@ func TestALoginWithAnInstanceOfItsOwnHasTheWholeInterval(t *testing.T) {
 }
 
 func TestAResourceIsPolledOnceInAnInterval(t *testing.T) {
-	table := &Timetable{}
-	for _, s := range seatAll(table, 25, 3) {
-		if got := table.Wait(&s.Seat, s.name, noon.Add(s.wait+time.Second), time.Hour); got != time.Hour-time.Second {
-			t.Errorf("a poll that took a second is followed by a wait of %v", got)
+	for _, table := range []*Timetable{{Instances: 1}, {Instances: 16}} {
+		for _, s := range seatAll(table, 25, 3) {
+			if got := table.Wait(&s.Seat, s.name, noon.Add(s.wait+time.Second), time.Hour); got != time.Hour-time.Second {
+				t.Errorf("with %d instances, a poll that took a second is followed by a wait of %v", table.Instances, got)
+			}
 		}
 	}
 }
