@@ -85,7 +85,9 @@ func TestMetricsAndCaches(t *testing.T) {
 	for _, gauge := range []string{"exists", "ready", "synced"} {
 		s.WaitFor(gauge, func() bool { return pod.Metric(t, "crossplane_managed_resource_"+gauge, "Kind=Database") == 1 })
 	}
-	equal(t, "first readiness", pod.Metric(t, "crossplane_managed_resource_first_time_to_readiness_seconds_count", "Kind=Database"), 1)
+	for _, first := range []string{"reconcile", "readiness"} {
+		equal(t, "first "+first, pod.Metric(t, "crossplane_managed_resource_first_time_to_"+first+"_seconds_count", "Kind=Database"), 1)
+	}
 	harness.Objects{db}.DeleteAndWait()
 	for operation, want := range map[string]float64{"create": 1, "update": 0, "delete": 1} {
 		equal(t, operation, pod.Metric(t, "planewright_terraform_calls_total", `operation="`+operation+`"`, `type="sandbox_database"`, `result="ok"`), want)

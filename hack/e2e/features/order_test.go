@@ -52,6 +52,7 @@ func TestCreatingFirstLetsAReferenceFollowBeforeTheDelete(t *testing.T) {
 	server.Pause()
 	network.Patch(`{spec: {forProvider: {name: new, cidr: b}}}`)
 	network.WaitCondition("PendingChange", "True", "WaitingForReferrers", "Server", "/web")
+	network.WaitEvent("PendingChange", "spec.forProvider.cidr")
 	equal(t, "the networks", len(s.Cloud.Objects(networkType)), 2)
 	equal(t, "Ready", network.Condition("Ready").Status, "True")
 

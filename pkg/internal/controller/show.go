@@ -7,7 +7,6 @@ import (
 	"github.com/planewright/planewright/pkg/internal/engine"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
-	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/plugin"
 )
@@ -51,15 +50,18 @@ func (e *external) publish(ctx context.Context) (written bool) {
 	return written
 }
 
-// publishCreated comes before the first read of a new object, which may fail, or blank what only the create returns.
+// publishCreated does not leave what a create returned to the first read of its object, which may fail or find nothing yet.
 func (e *external) publishCreated(ctx context.Context) {
-	known := &e.memory.ledger.known
-	isUnread := known.NewObject && !known.Seen && known.State.Exists() && known.Record.Title.By == ownership.Created
-	if _, published := reconciler.ConnectionKey(e.pass.Object); !published || !isUnread || e.pass.Deleting() {
+	l := &e.memory.ledger
+	if _, published := reconciler.ConnectionKey(e.pass.Object); !published || e.pass.Deleting() || !l.known.IsFreshlyCreated() {
 		return
 	}
-	details, err := e.engine.ConnectionDetails(known.State.Value)
-	e.pass.Report.Hide(codec.SecretsIn(e.engine.Fields, known.State.Value)...)
+	if others, err := l.slot.Holders(ctx, l.known.Record.Title.Key); err != nil || engine.MayBeContested(&l.known.Record, others) {
+		// The assessment looks again.
+		return
+	}
+	details, err := e.engine.ConnectionDetails(l.known.State.Value)
+	e.pass.Report.Hide(codec.SecretsIn(e.engine.Fields, l.known.State.Value)...)
 	e.pass.Report.Note(err)
-	known.NewObject = !e.pass.Publish(ctx, details, true)
+	l.known.NewObject = !e.pass.Publish(ctx, details, true)
 }

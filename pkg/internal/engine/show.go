@@ -14,6 +14,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/hook"
 	"github.com/planewright/planewright/pkg/internal/lifecycle"
 	"github.com/planewright/planewright/pkg/internal/manifest"
+	"github.com/planewright/planewright/pkg/internal/ownership"
 	"github.com/planewright/planewright/pkg/internal/record"
 	"github.com/planewright/planewright/pkg/kinds"
 )
@@ -24,6 +25,13 @@ func readiness(r *record.Record) xpv2.Condition {
 		return xpv2.Creating().WithMessage("The create did not finish. Updates are to do the rest.")
 	}
 	return xpv2.Available()
+}
+
+// IsFreshlyCreated reports whether the state is as a create returned it, and has yet to be read or published.
+// A successor whose create failed does not count: it may be gone again, while the old object is still in use.
+func (k Known) IsFreshlyCreated() bool {
+	r := &k.Record
+	return k.NewObject && !k.Seen && k.State.Exists() && r.Title.By == ownership.Created && (!r.Partial || r.Retired == nil)
 }
 
 // AtProvider returns what the status shows of a state of the assessed resource.

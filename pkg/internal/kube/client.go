@@ -39,7 +39,7 @@ func NewClient(cached client.Client, kind schema.GroupVersionKind) *Client {
 	return &Client{Client: standIn{cached}, kind: kind}
 }
 
-// Visit is what Client remembers for the length of one reconcile.
+// Visit is what Client remembers for the length of one pass.
 type Visit struct {
 	// Stored is the object as the API server has it. It is nil if there is none.
 	Stored resource.Managed
@@ -47,6 +47,8 @@ type Visit struct {
 	BeforeStatus func()
 	// StatusFollows leaves the status unwritten, because the next visit is about to write it.
 	StatusFollows bool
+	// Unwritten is the resource as such a visit left it. This one begins with its conditions.
+	Unwritten resource.Managed
 	// Vanished, if set, is read and written in the place of a resource that the API server no longer has.
 	Vanished resource.Managed
 	// Reusable are the Secrets that may come from memory, if the watch still has those versions.
@@ -61,7 +63,7 @@ func (v *Visit) forgetSecrets() { v.secrets, v.Reusable, v.wrote = nil, nil, tru
 
 type visitKey struct{}
 
-// WithVisit returns the context of one reconcile.
+// WithVisit returns the context of one pass.
 func WithVisit(ctx context.Context, v *Visit) context.Context {
 	return context.WithValue(ctx, visitKey{}, v)
 }
@@ -108,7 +110,10 @@ func (c *Client) Get(ctx context.Context, key client.ObjectKey, object client.Ob
 		return kerrors.NewNotFound(schema.GroupResource{Group: c.kind.Group, Resource: c.kind.Kind}, key.Name)
 	}
 	mg.GetObjectKind().SetGroupVersionKind(c.kind)
-	visitOf(ctx).Stored = Copy(mg)
+	v := visitOf(ctx)
+	if v.Stored = Copy(mg); v.Unwritten != nil && v.Unwritten.GetUID() == mg.GetUID() {
+		mg.SetConditions(manifest.ConditionsOf(v.Unwritten).Conditions...)
+	}
 	return nil
 }
 
@@ -192,11 +197,11 @@ func (w statusWriter) Update(ctx context.Context, object client.Object, opts ...
 	if !isManaged || v.Stored == nil {
 		return w.SubResourceWriter.Update(ctx, object, opts...)
 	}
-	if v.StatusFollows {
-		return nil
-	}
 	if v.BeforeStatus != nil {
 		v.BeforeStatus()
+	}
+	if v.StatusFollows {
+		return nil
 	}
 	// A condition that changed and changed back within the pass has made no transition.
 	current := manifest.ConditionsOf(mg).Conditions

@@ -38,7 +38,7 @@ func (s *stream) Stop() {
 	s.Interface.Stop()
 }
 
-// NewSecretWatch takes the Secrets of all namespaces, and a label selector. failed is told of the first error of each outage.
+// NewSecretWatch takes the Secrets of all namespaces, and a label selector. failed is told once of a list that keeps failing, or a watch that is refused.
 func NewSecretWatch(secrets metadata.ResourceInterface, selector string, failed func(error)) (*SecretWatch, error) {
 	w := &SecretWatch{needed: make(chan struct{})}
 	w.informer = toolscache.NewSharedIndexInformer(toolscache.ToListWatcherWithWatchListSemantics(&toolscache.ListWatch{

@@ -1,5 +1,5 @@
 // Package reconciler is the loop that generated kinds and the Workspace share. It puts a
-// kind under Crossplane's managed reconciler, gives each reconcile a Pass, runs operations
+// kind under Crossplane's managed reconciler, gives each run of that a Pass, runs operations
 // in the background, and turns what a pass reports into conditions, events and the next retry.
 //
 // Crossplane's reconciler knows only "exists" and "up to date". A pass that has to wait, or

@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/planewright/planewright/pkg/internal/kube"
-	"github.com/planewright/planewright/pkg/internal/status"
 )
 
 // Client is a kind's part of one pass.
@@ -91,7 +90,7 @@ func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient 
 	p := &Pass{Kind: l.Kind, Key: request.NamespacedName}
 	result, err := l.run(ctx, p, newClient)
 	if p.Visit.StatusFollows {
-		p = &Pass{Kind: l.Kind, Key: p.Key, Report: status.Report{Conditions: p.Report.Conditions}, isSecond: true}
+		p = &Pass{Kind: l.Kind, Key: p.Key, Visit: kube.Visit{Unwritten: p.Object}, isSecond: true}
 		result, err = l.run(ctx, p, newClient)
 	}
 	return p, result, err

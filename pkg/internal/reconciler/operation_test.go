@@ -184,10 +184,12 @@ func TestFinishTakesTheOutcomeOfAQuickOperation(t *testing.T) {
 	}
 }
 
-func TestASecondPassHasNoThird(t *testing.T) {
+func TestTheOperationOfASecondPassWakesTheResource(t *testing.T) {
 	withRig(t, func(t *testing.T, r *rig) {
 		passes := 0
 		r.pass(func(p *Pass) error {
+			// The rig has one place, which the first operation has yet to free.
+			synctest.Wait()
 			passes++
 			must(t, start(Create, func(*Job) error { time.Sleep(time.Millisecond); return nil })(p))
 			p.Finish(time.Second)

@@ -17,7 +17,7 @@ import (
 	"github.com/planewright/planewright/pkg/internal/store"
 )
 
-// Pass is one reconcile of one resource.
+// Pass is one run of Crossplane's reconciler for one resource.
 type Pass struct {
 	Kind   *Kind
 	Key    client.ObjectKey
