@@ -29,6 +29,7 @@ func (b *bench) compare(ctx context.Context) error {
 			return fmt.Errorf("at %d resources: %w", size, err)
 		}
 		writeComparison(os.Stdout, size, results)
+		writeFrozen(os.Stdout, results)
 		writeLaggards(os.Stdout, results, float64(size)/b.pollInterval(size).Seconds())
 	}
 	return nil

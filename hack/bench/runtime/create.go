@@ -23,6 +23,7 @@ type createRound struct {
 	each    tally
 	peakMiB float64
 	load    load
+	frozen  int
 }
 
 // apply applies a workload, and starts to watch it.
@@ -46,12 +47,14 @@ func (r *run) createAll(w workload) (c createRound) {
 	c.each = r.awaitQuiet(w.size).per(w.size, tally{})
 	used := r.usage().total()
 	c.cpu, c.peakMiB = used.cpu/time.Duration(w.size), used.peakMiB
+	r.frozen = ready.countFrozen()
+	c.frozen = r.frozen
 	r.expectCreates(w.size)
 	return c
 }
 
 func (r *run) expectCreates(want int) {
-	if made := r.cloud.count(cloud.Create); made != want {
+	if made := r.cloud.count(cloud.Create); made > want || made < want-r.frozen {
 		r.fail(fmt.Errorf("the cloud had %d creates for %d resources", made, want))
 	}
 }

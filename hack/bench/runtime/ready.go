@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ type readiness struct {
 
 	mu    sync.Mutex
 	ready map[string]bool
+	// frozen are those that Crossplane's reconciler will not touch again until a person answers. No wait would end with them.
+	frozen map[string]bool
 	// latest is when the last of them became Ready.
 	latest time.Time
 	err    error
@@ -34,13 +37,13 @@ type watched struct {
 	Items    []watched
 }
 
-type condition struct{ Type, Status string }
+type condition struct{ Type, Status, Message string }
 
 // watchReady follows the resources of some kinds until it is stopped.
 func (r *run) watchReady(kinds ...string) *readiness {
 	ctx, cancel := context.WithCancel(r.ctx)
 	var watches sync.WaitGroup
-	w := &readiness{ready: map[string]bool{}, stop: func() { cancel(); watches.Wait() }}
+	w := &readiness{ready: map[string]bool{}, frozen: map[string]bool{}, stop: func() { cancel(); watches.Wait() }}
 	for _, kind := range kinds {
 		crd := r.namespaced(func(crd *extv1.CustomResourceDefinition) bool { return crd.Spec.Names.Kind == kind })
 		if crd == nil {
@@ -94,9 +97,21 @@ func (w *readiness) listAndWatch(ctx context.Context, r *run, address string) er
 func (w *readiness) note(o watched) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if !w.ready[o.Metadata.UID] && slices.Contains(o.Status.Conditions, condition{"Ready", "True"}) {
-		w.ready[o.Metadata.UID], w.latest = true, time.Now()
+	uid := o.Metadata.UID
+	delete(w.frozen, uid)
+	switch {
+	case w.ready[uid]:
+	case slices.ContainsFunc(o.Status.Conditions, func(c condition) bool { return c.Type == "Ready" && c.Status == "True" }):
+		w.ready[uid], w.latest = true, time.Now()
+	case slices.ContainsFunc(o.Status.Conditions, func(c condition) bool { return strings.HasPrefix(c.Message, "cannot determine creation result") }):
+		w.frozen[uid] = true
 	}
+}
+
+func (w *readiness) countFrozen() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.frozen)
 }
 
 func (w *readiness) state() (ready int, latest time.Time, err error) {
@@ -105,14 +120,14 @@ func (w *readiness) state() (ready int, latest time.Time, err error) {
 	return len(w.ready), w.latest, w.err
 }
 
-// awaitReady returns the moment at which a count of resources had been Ready.
+// awaitReady returns the moment at which a count of resources had been Ready, less those that are frozen.
 func (r *run) awaitReady(w *readiness, want int, patience time.Duration) (at time.Time) {
 	var ready int
 	r.await(fmt.Sprint(want, " resources to be Ready"), patience, func() bool {
 		var err error
 		ready, at, err = w.state()
 		r.fail(err)
-		return ready >= want
+		return ready+w.countFrozen() >= want
 	})
 	if r.err != nil {
 		r.err = fmt.Errorf("with %d Ready: %w", ready, r.err)

@@ -78,6 +78,16 @@ func writeLaggards(w io.Writer, results []result, rate float64) {
 	}
 }
 
+func writeFrozen(w io.Writer, results []result) {
+	for _, r := range results {
+		for _, c := range r.creates {
+			if c.frozen > 0 {
+				fmt.Fprintf(w, "\nIn one round, %s left %d resources to a person, with `cannot determine creation result`. Its time is for the others.\n", r.name.title(), c.frozen)
+			}
+		}
+	}
+}
+
 // writeConditions says how quiet the machine was.
 func writeConditions(w io.Writer, results []result) {
 	var creates int

@@ -29,7 +29,9 @@ type run struct {
 	installed time.Time
 	// providers has one process, or one for each shard.
 	providers []*provider
-	err       error
+	// frozen counts the resources that the provider has left to a person.
+	frozen int
+	err    error
 }
 
 // provider is a running process of a subject.
