@@ -14,7 +14,6 @@ import (
 	"github.com/planewright/planewright/pkg/internal/providerconfig"
 	"github.com/planewright/planewright/pkg/internal/reconciler"
 	"github.com/planewright/planewright/pkg/plugin"
-	"github.com/planewright/planewright/pkg/schema"
 )
 
 // A plan can depend on the clock, or on the cloud, so a whole pass comes at least this often.
@@ -76,9 +75,9 @@ func (e *external) noteShown(polledAgain bool) {
 func (m *memory) rest(on *steady) { m.steady, m.ledger.known.State = on, lifecycle.State{} }
 
 // wake undoes rest, and returns what the resource rested on, if anything. After an error there is no state, so a pass loads the record's.
-func (m *memory) wake(s *schema.Resource) (was *steady, err error) {
+func (m *memory) wake(kind *engine.Kind) (was *steady, err error) {
 	if was, m.steady = m.steady, nil; was != nil {
-		m.ledger.known.State, err = was.state.Unpack(s)
+		m.ledger.known.State, err = was.state.Unpack(kind.Schema)
 	}
 	return was, err
 }
@@ -90,7 +89,7 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 		return result
 	}
 	targetChanged := m.targetChanged.Swap(false)
-	was, err := m.wake(c.engine.Schema)
+	was, err := m.wake(c.engine)
 	if result.wasSteady = was != nil; was == nil || err != nil || targetChanged {
 		return result
 	}
