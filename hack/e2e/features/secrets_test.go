@@ -147,7 +147,7 @@ func TestWhatACreateReturnsIsPublishedBeforeTheFirstRead(t *testing.T) {
 			s := start(t)
 			create := s.Cloud.Inject(cloud.Match{Op: cloud.Create}, cloud.Fault{Hold: true})
 			db := s.Apply(`{kind: Database, metadata: {name: db}, spec: {writeConnectionSecretToRef: {name: out}, forProvider: {name: db}}}`)
-			<-create.Reached()
+			s.Await("the create", create.Reached())
 			reads := s.Cloud.Inject(cloud.Match{Op: cloud.Read}, cloud.Fault{Error: "no reading"})
 			time.Sleep(takes)
 			create.Release()

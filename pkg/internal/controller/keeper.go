@@ -28,6 +28,12 @@ type ledger struct {
 
 func (l *ledger) loaded() bool { return !l.known.Since.IsZero() }
 
+// mayBeContested reports whether another resource may have a better right to the object, or there is no telling.
+func (l *ledger) mayBeContested(ctx context.Context) bool {
+	others, err := l.slot.Holders(ctx, l.known.Record.Title.Key)
+	return err != nil || engine.MayBeContested(&l.known.Record, others)
+}
+
 // stored notes the outcome of a write of the record. A refusal is no reason to stop: each pass reports it, and tries again.
 func (l *ledger) stored(err error) error {
 	if l.refused = nil; errors.Is(err, store.ErrRefused) || errors.Is(err, store.ErrForbidden) {

@@ -102,7 +102,7 @@ func (c *controller) poll(ctx context.Context, key client.ObjectKey) (result pol
 	if mg.GetResourceVersion() != m.shown.version || m.ledger.slot.MayHaveChanged(ctx) || !c.loop.Client.SecretsAreAt(ctx, was.secrets) {
 		return result
 	}
-	if others, err := m.ledger.slot.Holders(ctx, known.Record.Title.Key); err != nil || engine.MayBeContested(&known.Record, others) {
+	if m.ledger.mayBeContested(ctx) {
 		return result
 	}
 	if c.Configs.HandWritten.Variant != nil {

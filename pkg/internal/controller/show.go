@@ -56,7 +56,7 @@ func (e *external) publishCreated(ctx context.Context) {
 	if _, published := reconciler.ConnectionKey(e.pass.Object); !published || e.pass.Deleting() || !l.known.IsFreshlyCreated() {
 		return
 	}
-	if others, err := l.slot.Holders(ctx, l.known.Record.Title.Key); err != nil || engine.MayBeContested(&l.known.Record, others) {
+	if l.mayBeContested(ctx) {
 		// The assessment looks again.
 		return
 	}

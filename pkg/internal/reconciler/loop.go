@@ -90,7 +90,7 @@ func (l *Loop[M]) Run(ctx context.Context, request reconcile.Request, newClient 
 	p := &Pass{Kind: l.Kind, Key: request.NamespacedName}
 	result, err := l.run(ctx, p, newClient)
 	if p.Visit.StatusFollows {
-		p = &Pass{Kind: l.Kind, Key: p.Key, Visit: kube.Visit{Unwritten: p.Object}, isSecond: true}
+		p = &Pass{Kind: l.Kind, Key: p.Key, Visit: kube.Visit{Unwritten: p.Object}}
 		result, err = l.run(ctx, p, newClient)
 	}
 	return p, result, err

@@ -155,8 +155,8 @@ func (p *Pass) Start(op Operation) {
 // It waits longer for the result to be stored, since a slow API server is best spared a write.
 func (p *Pass) Finish(patience time.Duration) {
 	op := p.Memory.running
-	// An object that is gone after each create must not keep a worker.
-	if p.isSecond {
+	// A second pass has no third, so an object that is gone after each create cannot keep a worker.
+	if p.Visit.Unwritten != nil {
 		return
 	}
 	op.awaited.Store(true)

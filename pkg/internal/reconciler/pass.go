@@ -33,8 +33,6 @@ type Pass struct {
 	// release frees the place that is reserved for an operation.
 	release            func()
 	observed, reported bool
-	// isSecond is set if the pass follows one whose operation was quick.
-	isSecond bool
 }
 
 func (p *Pass) begin(mg resource.Managed, m *Memory) {
